@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.20)
+project(Heddle VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build folder is laid out as an installation, and hdcc finds its parts relative to itself.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+option(HEDDLE_WERROR "Treat warnings as errors" OFF)
+set(HEDDLE_WARNINGS -Wall -Wextra -Wshadow)
+if(HEDDLE_WERROR)
+  list(APPEND HEDDLE_WARNINGS -Werror)
+endif()
+add_compile_options(${HEDDLE_WARNINGS})
+
+include(cmake/FindLLVM22.cmake)
+include(cmake/Hdcc.cmake)
+
+add_subdirectory(src/compiler)
+add_subdirectory(src/device)
+add_subdirectory(src/algorithms)
+add_subdirectory(src/runtime)

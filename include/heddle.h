@@ -1,0 +1,18 @@
+// Heddle: write a loop once in plain C, run it on CPUs and GPUs.
+#ifndef HEDDLE_H
+#define HEDDLE_H
+
+#include "heddle/algorithms.h"
+#include "heddle/atomics.h"
+#include "heddle/devices.h"
+#include "heddle/errors.h"
+#include "heddle/kernels.h"
+#include "heddle/memory.h"
+#include "heddle/sides.h"
+#include "heddle/warps.h"
+
+#ifdef HEDDLE_SERIAL
+#include "heddle/impl/serial_runtime.h"
+#endif
+
+#endif

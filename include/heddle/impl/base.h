@@ -1,0 +1,61 @@
+// What the other headers are built from. Names that start with hd_impl_ or HD_IMPL_ are not for programs to use.
+#ifndef HEDDLE_IMPL_BASE_H
+#define HEDDLE_IMPL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A file is compiled in one of three ways: by hdcc, with HEDDLE_SERIAL, or as host code that calls the runtime.
+#if defined(__HDCC__) && !defined(HEDDLE_SERIAL) && !defined(__cplusplus)
+#define HD_IMPL_HDCC 1
+#endif
+
+#ifdef __cplusplus
+#define HD_IMPL_EXTERN extern "C"
+#else
+#define HD_IMPL_EXTERN extern
+#endif
+
+// Declares a function of the runtime.
+#ifdef HEDDLE_SERIAL
+#define HD_API static inline __attribute__((unused))
+#else
+#define HD_API HD_IMPL_EXTERN __attribute__((visibility("default")))
+#endif
+
+// Without debug information of their own, these helpers take their caller's line in hdcc's messages.
+#ifdef HD_IMPL_HDCC
+#define HD_IMPL_INLINE static inline __attribute__((unused, nodebug))
+#else
+#define HD_IMPL_INLINE static inline __attribute__((unused))
+#endif
+
+#define HD_IMPL_HERE __FILE__, __LINE__
+
+#define HD_IMPL_PASTE(a, b) a##b
+#define HD_IMPL_JOIN(a, b) HD_IMPL_PASTE(a, b)
+
+// Chooses a macro by the number of arguments: HD_IMPL_FOURTH(__VA_ARGS__, for_three, for_two, for_one, ~).
+#define HD_IMPL_FOURTH(a, b, c, chosen, ...) chosen
+
+// Clang 22 counts __COUNTER__ as an extension even in a system header, and before a _Pragma beside it could act.
+#if defined(__clang__) && __clang_major__ >= 22
+#pragma clang diagnostic ignored "-Wc2y-extensions"
+#endif
+
+// Calls macro(name, ...) with a new name, so that a use inside another's arguments shadows nothing.
+#define HD_IMPL_NAMED(macro, ...) HD_IMPL_CALL(macro, HD_IMPL_JOIN(hd_impl_, __COUNTER__), __VA_ARGS__)
+#define HD_IMPL_CALL(macro, ...) macro(__VA_ARGS__)
+
+// Declares `name` as a copy of the value, with the value's own type. The comma lets a bit-field through.
+#ifdef __cplusplus
+#define HD_IMPL_COPY(name, ...) auto name = (__VA_ARGS__)
+#else
+#define HD_IMPL_COPY(name, ...) __auto_type name = ((void)0, (__VA_ARGS__))
+#endif
+
+// Reports a wrong argument. In a kernel, that ends the kernel.
+HD_API void hd_impl_invalid(const char *cause, const char *file, int line);
+
+#endif

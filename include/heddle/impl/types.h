@@ -1,0 +1,50 @@
+// Tells hdcc and the precompiled algorithms what type an expression has.
+#ifndef HEDDLE_IMPL_TYPES_H
+#define HEDDLE_IMPL_TYPES_H
+
+#include "base.h"
+
+// A type's code is its class times 256 plus its size. Objects hold these values, so they never change.
+enum hd_impl_class {
+    HD_IMPL_OTHER,
+    HD_IMPL_BOOL,
+    HD_IMPL_SIGNED,
+    HD_IMPL_UNSIGNED,
+    HD_IMPL_REAL,
+    HD_IMPL_COMPLEX,
+    HD_IMPL_POINTER
+};
+
+#ifdef __cplusplus
+extern "C++" {
+#include <type_traits>
+template <class T, bool = std::is_enum<T>::value> struct hd_impl_classify {
+    static const int value = std::is_same<T, bool>::value       ? HD_IMPL_BOOL
+                             : std::is_floating_point<T>::value ? HD_IMPL_REAL
+                             : std::is_pointer<T>::value        ? HD_IMPL_POINTER
+                             : std::is_signed<T>::value         ? HD_IMPL_SIGNED
+                             : std::is_unsigned<T>::value       ? HD_IMPL_UNSIGNED
+                                                                : HD_IMPL_OTHER;
+};
+template <class T> struct hd_impl_classify<T, true> : hd_impl_classify<typename std::underlying_type<T>::type> {};
+}
+#define HD_IMPL_CLASS(value) (+hd_impl_classify<typename std::decay<decltype(value)>::type>::value)
+#else
+// clang-format off
+#define HD_IMPL_CLASS(value) __extension__ _Generic((value),                                                           \
+    _Bool: HD_IMPL_BOOL,                                                                                               \
+    char: (char)-1 < 0 ? HD_IMPL_SIGNED : HD_IMPL_UNSIGNED,                                                            \
+    signed char: HD_IMPL_SIGNED, short: HD_IMPL_SIGNED, int: HD_IMPL_SIGNED, long: HD_IMPL_SIGNED,                     \
+    long long: HD_IMPL_SIGNED, __int128: HD_IMPL_SIGNED,                                                               \
+    unsigned char: HD_IMPL_UNSIGNED, unsigned short: HD_IMPL_UNSIGNED, unsigned: HD_IMPL_UNSIGNED,                     \
+    unsigned long: HD_IMPL_UNSIGNED, unsigned long long: HD_IMPL_UNSIGNED, unsigned __int128: HD_IMPL_UNSIGNED,        \
+    float: HD_IMPL_REAL, double: HD_IMPL_REAL, long double: HD_IMPL_REAL,                                              \
+    float _Complex: HD_IMPL_COMPLEX, double _Complex: HD_IMPL_COMPLEX, long double _Complex: HD_IMPL_COMPLEX,          \
+    default: __builtin_classify_type(value) == 5 ? HD_IMPL_POINTER : HD_IMPL_OTHER)
+// clang-format on
+#endif
+
+#define HD_IMPL_CODE(class, size) ((int)(class) * 256 + (int)((size) % 256))
+#define HD_IMPL_TYPE(value) HD_IMPL_CODE(HD_IMPL_CLASS(value), sizeof(__typeof__(value)))
+
+#endif

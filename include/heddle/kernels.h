@@ -1,0 +1,49 @@
+// Kernels: statements and expressions that run on the current device.
+#ifndef HEDDLE_KERNELS_H
+#define HEDDLE_KERNELS_H
+
+#include "impl/dim.h"
+
+#if defined(HD_IMPL_HDCC)
+#include "impl/markers.h"
+#elif defined(HEDDLE_SERIAL)
+#include "impl/serial_kernels.h"
+#else
+#define HD_IMPL_NEEDS_HDCC                                                                                             \
+    _Pragma("GCC error \"a Heddle kernel needs hdcc: compile this file as C with hdcc, or define HEDDLE_SERIAL\"")
+#define HD_IMPL_FOR(i, lower, upper, step) HD_IMPL_NEEDS_HDCC for (long i = (long)(lower); i < (long)(upper); i++)
+#define HD_IMPL_LAUNCH(name, grid, block, bytes) HD_IMPL_NEEDS_HDCC while (0)
+#define HD_IMPL_EVAL(name, ...) (HD_IMPL_NEEDS_HDCC(__VA_ARGS__))
+#define HD_IMPL_REDUCE(operation, variable)
+#define HD_IMPL_REDUCE_WITH(name, combine, identity, variable)
+#define HD_IMPL_SHARED static
+#endif
+
+// hd_for(i, n), hd_for(i, lo, hi) or hd_for(i, lo, hi, step), then a statement: runs it in parallel, once for each
+// `long i` with lo <= i < hi. Directly nested loops are one kernel. May return before the kernel has run.
+// A step that is not positive is an error.
+#define hd_for(i, ...) HD_IMPL_FOURTH(__VA_ARGS__, HD_IMPL_FOR, HD_IMPL_FOR2, HD_IMPL_FOR1, ~)(i, __VA_ARGS__)
+#define HD_IMPL_FOR1(i, upper) HD_IMPL_FOR(i, 0, upper, 1)
+#define HD_IMPL_FOR2(i, lower, upper) HD_IMPL_FOR(i, lower, upper, 1)
+
+// hd_launch(grid, block) or hd_launch(grid, block, shared_bytes), then a statement: runs it in every thread of a grid
+// of blocks. `grid` and `block` are integers or hd_dim values. May return before the kernel has run. A block or shared
+// memory beyond the device's limits is an error.
+#define hd_launch(...) HD_IMPL_FOURTH(__VA_ARGS__, HD_IMPL_LAUNCH3, HD_IMPL_LAUNCH2, HD_IMPL_LAUNCH2, ~)(__VA_ARGS__)
+#define HD_IMPL_LAUNCH2(grid, block) HD_IMPL_LAUNCH3(grid, block, 0)
+#define HD_IMPL_LAUNCH3(grid, block, bytes) HD_IMPL_NAMED(HD_IMPL_LAUNCH, grid, block, bytes)
+
+// hd_dim(x, y) or hd_dim(x, y, z): an extent for hd_launch.
+#define hd_dim(...) HD_IMPL_FOURTH(__VA_ARGS__, HD_IMPL_DIM3, HD_IMPL_DIM2, HD_IMPL_DIM1, ~)(__VA_ARGS__)
+
+// Before hd_for or hd_launch: each thread updates a partial `variable` by `operation` (+ * min max & | ^), and the
+// statement ends by combining them all into it. Waits. Clauses stack.
+#define hd_reduce(operation, variable) HD_IMPL_REDUCE(#operation, variable)
+
+// As hd_reduce, for any type T, with an associative and commutative `T combine(T, T)`.
+#define hd_reduce_with(combine, identity, variable) HD_IMPL_NAMED(HD_IMPL_REDUCE_WITH, combine, identity, variable)
+
+// Evaluates an expression once on the current device and gives its value. Waits. If it fails, the value is all zero.
+#define hd_eval(...) HD_IMPL_NAMED(HD_IMPL_EVAL, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,125 @@
+// What hdcc puts in an object and the runtime reads: the only header that the two share.
+//
+// Objects outlive the compiler that made them, so a released layout never changes. A change takes a new
+// HD_DESCRIPTOR_VERSION, and the runtime goes on reading the older ones. Every field is eight bytes wide.
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    HD_DESCRIPTOR_VERSION = 1,
+    HD_MAX_DIMENSIONS = 8,
+    HD_MAX_BLOCK_THREADS = 1024,
+    HD_MAX_WARP_SIZE = 64,
+    HD_MAX_ALIGNMENT = 256, // of any variable that a kernel uses
+    HD_KERNEL_STATE_WORDS = 8,
+};
+
+enum hd_kernel_kind { HD_KERNEL_FOR, HD_KERNEL_LAUNCH, HD_KERNEL_EVAL };
+
+enum hd_kernel_flag {
+    HD_KERNEL_PRINTS = 1,
+    HD_KERNEL_REDUCES = 2,
+};
+
+// One target's code for one kernel.
+struct hd_image {
+    const char *target; // the name of the back end that runs it
+    const void *code;   // in that back end's own layout
+};
+
+struct hd_kernel {
+    uint64_t version;
+    uint64_t kind;  // enum hd_kernel_kind
+    uint64_t flags; // enum hd_kernel_flag
+    const char *file;
+    const char *function;
+    uint64_t line;
+    uint64_t dimensions; // of an hd_for nest
+    uint64_t argument_bytes;
+    uint64_t result_bytes; // the reduction variables, or the value of hd_eval
+    uint64_t shared_bytes; // of hd_shared variables, a multiple of 16; the launch's own follow them
+    uint64_t image_count;
+    const struct hd_image *images;
+    uint64_t *state; // HD_KERNEL_STATE_WORDS words, zero at first, that belong to the runtime
+};
+
+// One object file that holds kernels.
+struct hd_module {
+    uint64_t version;
+    uint64_t warp_size; // 0 unless pinned
+    uint64_t kernel_count;
+    const struct hd_kernel *const *kernels;
+};
+
+// The geometry of an hd_for nest is one of these for each loop, outermost first. The bounds of the loops inside an
+// empty one are not evaluated, and no launch is made.
+struct hd_range {
+    int64_t lower, upper, step;
+};
+
+// The geometry of an hd_launch. That of an hd_eval is NULL.
+struct hd_grid {
+    int64_t grid[3], block[3], shared_bytes;
+};
+
+// Nothing has checked `geometry` yet. `arguments` is valid only during the call. For a reduction, `result` holds the
+// variables' earlier values and receives the new ones; for hd_eval it receives the value. Failed work leaves it alone.
+void hd_impl_launch(const struct hd_kernel *kernel, const void *geometry, const void *arguments, void *result);
+
+// Called by an object's first constructor and last destructor. A launch does not depend on them.
+void hd_impl_register(const struct hd_module *module);
+void hd_impl_unregister(const struct hd_module *module);
+
+// Why a kernel stopped.
+struct hd_failure {
+    uint64_t kind; // enum hd_failure_kind
+    const char *text;
+    const char *file; // NULL if the kernel's own place is all that is known
+    uint64_t line;
+    int64_t index[HD_MAX_DIMENSIONS]; // hd_for: the indices, outermost first; hd_launch: block x y z, thread x y z
+};
+
+enum hd_failure_kind {
+    HD_FAILURE_ASSERT,  // `text` is the expression
+    HD_FAILURE_MESSAGE, // `text` is the whole cause
+};
+
+// ---- The code of a "cpu" image ----
+//
+// Work comes in units, numbered from 0. A unit of hd_launch is a block, x fastest. A unit of hd_for is a strip: `strip`
+// consecutive values of the innermost index (fewer at the end of a row), in row-major order. hd_eval has one unit.
+
+enum hd_cpu_isa { HD_CPU_BASELINE, HD_CPU_AVX2, HD_CPU_AVX512, HD_CPU_ISA_COUNT };
+
+// A checked geometry: no extent is 0, and the count of units fits in 63 bits.
+struct hd_cpu_space {
+    int64_t lower[HD_MAX_DIMENSIONS], step[HD_MAX_DIMENSIONS], extent[HD_MAX_DIMENSIONS];
+    int64_t grid[3], block[3]; // all 1 for hd_eval
+};
+
+// Memory that belongs to the thread that runs the units. Each part is aligned to HD_MAX_ALIGNMENT.
+// With T the threads of a block rounded up to HD_MAX_WARP_SIZE (for hd_for and hd_eval, HD_MAX_WARP_SIZE):
+struct hd_cpu_scratch {
+    void *shared;   // the kernel's shared_bytes plus the launch's
+    void *frames;   // frame_bytes + T * frame_bytes_per_thread
+    void *partials; // T * result_bytes, for a reduction
+};
+
+struct hd_cpu_copy {
+    // Runs units [first, last), which is not empty. A reduction sets `result` to the partial result of those units
+    // alone, and hd_eval to its value; `result` is aligned as the largest power of two that divides result_bytes, up to
+    // HD_MAX_ALIGNMENT. Gives 0, or fills `failure` and gives 1.
+    int (*run)(const void *arguments, const struct hd_cpu_space *space, int64_t first, int64_t last,
+               const struct hd_cpu_scratch *scratch, void *result, struct hd_failure *failure);
+    // into = into OP from, for every variable of a reduction. Fails as `run` does.
+    int (*combine)(const void *arguments, void *into, const void *from, struct hd_failure *failure);
+    uint64_t strip; // 32 in every copy of a reduction whose order matters
+    uint64_t frame_bytes;
+    uint64_t frame_bytes_per_thread;
+};
+
+// HD_CPU_AVX2 needs x86-64-v3 and HD_CPU_AVX512 x86-64-v4. A copy whose `run` is NULL gives way to the next lower one.
+struct hd_cpu_code {
+    struct hd_cpu_copy copies[HD_CPU_ISA_COUNT];
+};
