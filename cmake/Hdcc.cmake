@@ -10,3 +10,32 @@ function(hdcc_object output source)
 endfunction()
 
 set(HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/common.bc" "${PROJECT_BINARY_DIR}/lib/heddle/cpu.bc")
+
+# hdcc_program(TARGET SOURCES file... [OUTPUT path] [FLAGS flag...] [LINK argument...] [DEPENDS file-or-target...])
+# compiles and links a program with the hdcc of this build. FLAGS go to every step, LINK to the link alone.
+# The program is built only when TARGET is asked for. OUTPUT defaults to programs/TARGET in the current build folder.
+function(hdcc_program target)
+  cmake_parse_arguments(PARSE_ARGV 1 program "" "OUTPUT" "SOURCES;FLAGS;LINK;DEPENDS")
+  if(NOT program_OUTPUT)
+    set(program_OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs/${target}")
+  endif()
+  get_filename_component(output_folder "${program_OUTPUT}" DIRECTORY)
+  set(object_folder "${CMAKE_CURRENT_BINARY_DIR}/objects/${target}")
+  file(MAKE_DIRECTORY "${output_folder}" "${object_folder}")
+
+  set(objects "")
+  foreach(source IN LISTS program_SOURCES)
+    get_filename_component(path "${source}" ABSOLUTE)
+    file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${path}")
+    string(MAKE_C_IDENTIFIER "${name}" name)
+    hdcc_object("${object_folder}/${name}.o" "${source}" ${program_FLAGS})
+    list(APPEND objects "${object_folder}/${name}.o")
+  endforeach()
+
+  add_custom_command(
+    OUTPUT "${program_OUTPUT}"
+    COMMAND hdcc ${program_FLAGS} ${objects} ${program_LINK} -o "${program_OUTPUT}"
+    DEPENDS hdcc heddle_device_library heddle_static ${objects} ${program_DEPENDS}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(${target} DEPENDS "${program_OUTPUT}")
+endfunction()
