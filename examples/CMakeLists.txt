@@ -1,0 +1,14 @@
+add_custom_target(examples)
+foreach(name heat lines)
+  hdcc_program(example_${name} SOURCES ${name}.c OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${name}" FLAGS -O2)
+  add_dependencies(examples example_${name})
+endforeach()
+
+add_test(NAME example/heat COMMAND "${CMAKE_CURRENT_BINARY_DIR}/heat")
+set_tests_properties(example/heat PROPERTIES LABELS example TIMEOUT 120)
+
+foreach(case files refusals huge)
+  add_test(NAME example/lines/${case}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-lines" "${CMAKE_CURRENT_BINARY_DIR}/lines" ${case})
+  set_tests_properties(example/lines/${case} PROPERTIES LABELS example TIMEOUT 300)
+endforeach()
