@@ -27,3 +27,8 @@ add_subdirectory(src/compiler)
 add_subdirectory(src/device)
 add_subdirectory(src/algorithms)
 add_subdirectory(src/runtime)
+
+# These are built only through the targets examples, benchmarks and tests.
+enable_testing()
+add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(bench EXCLUDE_FROM_ALL)

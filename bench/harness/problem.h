@@ -1,0 +1,26 @@
+// One row's arrays and its right answer.
+#ifndef BENCH_PROBLEM_H
+#define BENCH_PROBLEM_H
+
+#include "workload.h"
+
+#include <stdbool.h>
+
+struct problem {
+    const struct row *row;
+    struct job job;
+    long outputs;
+    double *expected;
+};
+
+// Allocates and fills the arrays, and runs the reference. Ends the process if memory runs out.
+struct problem problem_new(const struct row *row, int threads);
+void problem_free(struct problem *problem);
+
+// Marks the result and the scratch memory as never written, so that no side passes on another's work.
+void problem_erase_result(const struct problem *problem);
+
+// Compares the result with the reference's, and says on stderr where it is wrong.
+bool problem_verify(const struct problem *problem, const char *side);
+
+#endif

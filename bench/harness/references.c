@@ -1,0 +1,100 @@
+// Written for plainness, and apart from the kernels, so that the two do not share a mistake.
+#include "references.h"
+
+#include "formulas.h"
+
+#include <complex.h>
+
+void reference_stream_copy(const struct job *job, double *expected) {
+    const double *a = job->in[0];
+    for (long i = 0; i < job->n; i++) expected[i] = a[i];
+}
+
+void reference_stream_scale(const struct job *job, double *expected) {
+    const double *a = job->in[0];
+    for (long i = 0; i < job->n; i++) expected[i] = STREAM_FACTOR * a[i];
+}
+
+void reference_stream_add(const struct job *job, double *expected) {
+    const double *a = job->in[0], *b = job->in[1];
+    for (long i = 0; i < job->n; i++) expected[i] = a[i] + b[i];
+}
+
+void reference_stream_triad(const struct job *job, double *expected) {
+    const double *a = job->in[0], *b = job->in[1];
+    for (long i = 0; i < job->n; i++) expected[i] = a[i] + STREAM_FACTOR * b[i];
+}
+
+void reference_stream_dot(const struct job *job, double *expected) {
+    const double *a = job->in[0], *b = job->in[1];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++) *expected += a[i] * b[i];
+}
+
+static void stencil(const double *u, long n, long elements, double *expected) {
+    for (long i = 0; i < elements; i++) {
+        double neighbours = 0;
+        for (long stride = 1; stride < elements; stride *= n) {
+            long position = i / stride % n;
+            neighbours += position == 0 || position == n - 1 ? NAN : u[i - stride] + u[i + stride];
+        }
+        expected[i] = STENCIL_CENTRE * u[i] + STENCIL_NEIGHBOUR * neighbours;
+    }
+}
+
+void reference_stencil_2d(const struct job *job, double *expected) {
+    stencil(job->in[0], job->n, job->n * job->n, expected);
+}
+
+void reference_stencil_3d(const struct job *job, double *expected) {
+    stencil(job->in[0], job->n, job->n * job->n * job->n, expected);
+}
+
+void reference_count(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++) *expected += values[i] == COUNTED_VALUE;
+}
+
+void reference_mandelbrot(const struct job *job, double *expected) {
+    double pixel = 3.0 / (double)job->n;
+    for (long row = 0; row < job->n; row++)
+        for (long column = 0; column < job->n; column++) {
+            double complex c = (double)column * pixel - 2 + ((double)row * pixel - 1.5) * I, z = 0;
+            int steps = 0;
+            for (; steps < MANDELBROT_STEPS && creal(z * conj(z)) <= 4; steps++) z = z * z + c;
+            *expected++ = steps;
+        }
+}
+
+void reference_shuffle_sum(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++) *expected += values[i];
+}
+
+void reference_tree_dot(const struct job *job, double *expected) {
+    const float *a = job->in[0], *b = job->in[1];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++) *expected += (double)a[i] * b[i];
+}
+
+void reference_black_scholes(const struct job *job, double *expected) {
+    const float *prices = job->in[0], *strikes = job->in[1], *terms = job->in[2];
+    for (long i = 0; i < job->n; i++) {
+        double price = prices[i], years = terms[i], discounted_strike = strikes[i] * exp(-INTEREST_RATE * years);
+        double spread = VOLATILITY * sqrt(years), middle = log(price / discounted_strike) / spread;
+        expected[i] = price * erfc(-(middle + spread / 2) * M_SQRT1_2) / 2 -
+                      discounted_strike * erfc(-(middle - spread / 2) * M_SQRT1_2) / 2;
+    }
+}
+
+void reference_matmul(const struct job *job, double *expected) {
+    long n = job->n;
+    const float *a = job->in[0], *b = job->in[1];
+    for (long i = 0; i < n * n; i++) expected[i] = 0;
+    for (long row = 0; row < n; row++)
+        for (long k = 0; k < n; k++)
+            for (long column = 0; column < n; column++)
+                expected[row * n + column] += (double)a[row * n + k] * b[k * n + column];
+}

@@ -1,0 +1,10 @@
+// The right answer of each workload.
+#ifndef BENCH_REFERENCES_H
+#define BENCH_REFERENCES_H
+
+#include "workload.h"
+
+#define DECLARE_REFERENCE(name) reference reference_##name;
+FOR_EACH_KERNEL(DECLARE_REFERENCE)
+
+#endif

@@ -1,0 +1,28 @@
+// What every side of a benchmark is given, and the kernels that it must supply.
+#ifndef BENCH_JOB_H
+#define BENCH_JOB_H
+
+enum { MAX_INPUTS = 3 };
+
+// The arrays are the same for every side, so that none gains by where its pages lie.
+struct job {
+    long n; // the extent of each dimension
+    int threads;
+    const void *in[MAX_INPUTS];
+    void *out;
+    void *scratch; // for the partial results of a reduction; as large as an input
+};
+
+typedef void kernel(const struct job *job);
+
+// clang-format off
+#define FOR_EACH_KERNEL(apply)                                                                                         \
+    apply(stream_copy) apply(stream_scale) apply(stream_add) apply(stream_triad) apply(stream_dot)                     \
+    apply(stencil_2d) apply(stencil_3d) apply(count) apply(mandelbrot) apply(shuffle_sum) apply(tree_dot)              \
+    apply(empty_launch) apply(black_scholes) apply(matmul)
+// clang-format on
+
+#define DECLARE_KERNEL(name) kernel heddle_##name, openmp_##name;
+FOR_EACH_KERNEL(DECLARE_KERNEL)
+
+#endif

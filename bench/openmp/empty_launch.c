@@ -1,0 +1,7 @@
+// The cost of a parallel region.
+#include "job.h"
+
+void openmp_empty_launch(const struct job *job) {
+#pragma omp parallel num_threads(job->threads)
+    __asm__ volatile(""); // gcc deletes a region that holds nothing
+}
