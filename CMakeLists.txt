@@ -6,6 +6,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# GNU ld does not escape spaces in its dependency files, so a path with one would be linked anew by every build.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
 # The build folder is laid out as an installation, and hdcc finds its parts relative to itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
