@@ -12,8 +12,8 @@ typedef double row[SIZE];
 
 // Diffusivity times the time step, in cells. The method is stable up to 0.25.
 static const double rate = 0.2;
-// The grid's own error is a fifth of this. A single missed step is more.
-static const double tolerance = 1e-4;
+// The grid's own error is 2.1e-5. With a single step left out it is 8.5e-5.
+static const double tolerance = 5e-5;
 
 static const struct spot {
     double x, y, variance, peak;
