@@ -1,0 +1,96 @@
+// What a back end supplies. The rest of the runtime has checked every argument before it calls one of these.
+#pragma once
+
+#include <stdatomic.h>
+
+#include <heddle/memory.h>
+
+#include "descriptors.h"
+#include "problem.h"
+
+// A back end's own queue and event.
+struct stream;
+struct stamp;
+
+// The back end fills in the first three fields, and may embed this in a larger struct.
+struct hd_device {
+    const struct backend *backend;
+    hd_device_properties properties;
+    bool runs_any_warp_size; // so `properties` follows the size that the program pinned
+
+    hd_device *next; // among the open devices
+    hd_queue *default_queue;
+    hd_queue *queues; // all that were ever made for it
+    struct pool *pool;
+};
+
+struct hd_queue {
+    hd_device *device;
+    struct stream *stream;
+    _Atomic hd_status status; // the first error since the last wait
+    atomic_bool freed;        // a freed queue is kept for reuse, so that a stale handle is an error and not a crash
+    hd_queue *next;
+};
+
+// A checked launch that is not empty.
+struct launch {
+    const struct hd_kernel *kernel;
+    const void *code; // of this back end's image
+    const void *arguments;
+    void *result;
+    struct hd_cpu_space space;
+    int64_t count;       // of iterations or blocks
+    size_t shared_bytes; // the kernel's and the launch's together
+};
+
+// A function that gives false or NULL has filled in `problem`, if it takes one.
+struct backend {
+    // Work may outlast its call, so an error can first come to light in `wait`.
+    bool defers_work;
+
+    // Finds the devices, once. Gives the first of a list linked by `next`.
+    hd_device *(*open)(struct problem *problem);
+    // Runs in the child of a fork, where every other thread is gone.
+    void (*after_fork)(hd_device *device);
+
+    struct stream *(*default_stream)(hd_device *device);
+    struct stream *(*new_stream)(hd_device *device, struct problem *problem);
+    struct stream *(*wrap_stream)(hd_device *device, void *native, struct problem *problem);
+    void *(*native_stream)(struct stream *stream);
+    void (*free_stream)(struct stream *stream);
+    bool (*wait)(struct stream *stream, struct problem *problem);
+
+    struct stamp *(*record)(struct stream *stream, struct problem *problem);
+    // Holds back the stream's later work, or the host if `stream` is NULL, until the stamp has passed.
+    bool (*await)(struct stream *stream, struct stamp *stamp, struct problem *problem);
+    // Both stamps have passed.
+    double (*seconds)(const struct stamp *start, const struct stamp *end);
+    void (*free_stamp)(struct stamp *stamp);
+
+    // Waits if the kernel has a result.
+    bool (*launch)(struct stream *stream, const struct launch *launch, struct problem *problem);
+    bool (*copy)(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem);
+    bool (*fill)(struct stream *stream, void *p, int byte, size_t bytes, struct problem *problem);
+
+    // Memory for the pool, aligned to 256.
+    void *(*allocate)(hd_device *device, hd_space space, size_t bytes);
+    void (*release)(hd_device *device, hd_space space, void *p, size_t bytes);
+    // A number that stands for all the work now in any of the device's queues. It grows with each call.
+    uint64_t (*mark_work)(hd_device *device);
+    // The highest mark whose work is done. With `wait`, first waits for the work of every mark so far.
+    uint64_t (*finished_work)(hd_device *device, bool wait);
+};
+
+// A name that HEDDLE_DEVICE knows.
+struct backend_entry {
+    const char *name;
+    const struct backend *backend; // NULL if this build lacks it
+    bool automatic;                // chosen without being named, if the program has code for it
+};
+
+// The host's back end, then the others in order of preference, then an entry without a name.
+extern const struct backend_entry backend_table[];
+enum { HOST_BACKEND = 0, MAX_BACKENDS = 8 };
+
+// A stream of the host's back end whose work waits behind nothing.
+struct stream *host_unordered_stream(void);

@@ -1,0 +1,103 @@
+#include "kernel_job.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "../../failure.h"
+#include "stream.h"
+
+// Gives whether this thread is the first to stop the job, and so the one to say why.
+static bool stop(struct kernel_job *job) { return !atomic_exchange(&job->job.stopped, true); }
+
+static bool goes_on(const struct kernel_job *job) {
+    return !atomic_load_explicit(&job->job.stopped, memory_order_relaxed);
+}
+
+bool reserve_for_kernel(struct kernel_job *job, struct buffer *buffer, size_t bytes) {
+    if (!reserve_buffer(buffer, bytes) && stop(job))
+        fail(job->problem, HD_ERROR_OUT_OF_MEMORY, "out of memory: this kernel needs %zu bytes in each CPU thread",
+             bytes);
+    return goes_on(job);
+}
+
+bool run_units(struct kernel_job *job, const struct buffer *scratch, int64_t first, int64_t last, void *result) {
+    const struct launch *launch = job->launch;
+    char *start = scratch->start;
+    struct hd_cpu_scratch parts = {start, start + job->frames_offset, start + job->partials_offset};
+    struct hd_failure failure;
+    if (job->copy->run(launch->arguments, &launch->space, first, last, &parts, result, &failure) && stop(job))
+        describe_failure(launch->kernel, &failure, job->problem);
+    return goes_on(job);
+}
+
+bool combine_results(struct kernel_job *job, void *into, const void *from) {
+    struct hd_failure failure;
+    if (job->copy->combine(job->launch->arguments, into, from, &failure) && stop(job))
+        describe_combine_failure(job->launch->kernel, &failure, job->problem);
+    return goes_on(job);
+}
+
+static void run_items(struct job *base, struct buffer *scratch, int64_t first, int64_t last) {
+    struct kernel_job *job = (struct kernel_job *)base;
+    if (reserve_for_kernel(job, scratch, job->scratch_bytes)) run_units(job, scratch, first, last, NULL);
+}
+
+static void run_plain(struct kernel_job *job, struct caller *caller) {
+    job->job.run = run_items;
+    job->job.item_count = job->unit_count;
+    plan_job(&job->job, UINT32_MAX);
+    if (reserve_for_kernel(job, &caller->scratch, job->scratch_bytes)) run_job(&job->job, &caller->scratch);
+}
+
+// The value goes by way of scratch, which is aligned, and so that a failure leaves the result alone.
+static void run_eval(struct kernel_job *job, struct caller *caller) {
+    size_t bytes = job->launch->kernel->result_bytes;
+    if (!reserve_for_kernel(job, &caller->scratch, job->scratch_bytes + bytes)) return;
+    char *value = caller->scratch.start + job->folding_offset;
+    if (run_units(job, &caller->scratch, 0, 1, value) && bytes) memcpy(job->launch->result, value, bytes);
+}
+
+static size_t round_up(size_t value, size_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+
+static void measure(struct kernel_job *job) {
+    const struct launch *launch = job->launch;
+    const struct hd_kernel *kernel = launch->kernel;
+    const struct hd_cpu_copy *copy = job->copy;
+    size_t threads = 1;
+    if (kernel->kind == HD_KERNEL_FOR) {
+        job->unit_count = (launch->space.extent[kernel->dimensions - 1] - 1) / (int64_t)copy->strip + 1;
+        for (uint64_t k = 0; k + 1 < kernel->dimensions; k++) job->unit_count *= launch->space.extent[k];
+    } else {
+        job->unit_count = launch->count;
+        threads = (size_t)(launch->space.block[0] * launch->space.block[1] * launch->space.block[2]);
+    }
+    job->job.size = (double)launch->count * (double)threads;
+    job->job.history = &kernel->state[0];
+
+    threads = round_up(threads, HD_MAX_WARP_SIZE);
+    size_t frames = copy->frame_bytes + threads * copy->frame_bytes_per_thread;
+    size_t partials = kernel->flags & HD_KERNEL_REDUCES ? threads * kernel->result_bytes : 0;
+    job->frames_offset = round_up(launch->shared_bytes, HD_MAX_ALIGNMENT);
+    job->partials_offset = job->frames_offset + round_up(frames, HD_MAX_ALIGNMENT);
+    job->folding_offset = job->scratch_bytes = job->partials_offset + round_up(partials, HD_MAX_ALIGNMENT);
+}
+
+bool run_kernel(struct stream *stream, const struct launch *launch, enum hd_cpu_isa isa, struct problem *problem) {
+    const struct hd_kernel *kernel = launch->kernel;
+    const struct hd_cpu_copy *copies = ((const struct hd_cpu_code *)launch->code)->copies;
+    while (isa > HD_CPU_BASELINE && !copies[isa].run) isa--;
+    if (!copies[isa].run)
+        return fail(problem, HD_ERROR_NO_CODE, "this kernel has no copy for the instruction set in use");
+
+    struct kernel_job job = {.launch = launch, .copy = &copies[isa], .problem = problem};
+    measure(&job);
+    struct caller *caller = begin_turn(stream, problem);
+    if (!caller) return false;
+    if (kernel->kind == HD_KERNEL_EVAL) run_eval(&job, caller);
+    else if (kernel->flags & HD_KERNEL_REDUCES) run_reduction(&job, caller);
+    else run_plain(&job, caller);
+    // Within the turn, so that the output is out before another thread's wait returns.
+    if (kernel->flags & HD_KERNEL_PRINTS) (void)fflush(stdout);
+    end_turn(stream, caller);
+    return goes_on(&job);
+}

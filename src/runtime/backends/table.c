@@ -1,0 +1,12 @@
+#include "../backend.h"
+
+extern const struct backend cpu_backend;
+
+const struct backend_entry backend_table[] = {
+    {.name = "cpu", .backend = &cpu_backend},
+    {.name = "cuda", .automatic = true},
+    {.name = "hip", .automatic = true},
+    {.name = "opencl", .automatic = true},
+    {.name = "check"},
+    {.name = NULL},
+};

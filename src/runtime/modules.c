@@ -1,0 +1,79 @@
+#include "modules.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "process.h"
+#include "queues.h"
+
+struct registration {
+    const struct hd_module *module;
+    struct registration *next;
+};
+
+static struct registration *registrations;
+static atomic_int common_warp_size;
+
+bool check_version(uint64_t version, struct problem *problem) {
+    if (version == HD_DESCRIPTOR_VERSION) return true;
+    return fail(problem, HD_ERROR_NO_CODE,
+                "a kernel has descriptor version %" PRIu64 ", and this runtime reads version %d; "
+                "use the libheddle that came with the hdcc that compiled it",
+                version, HD_DESCRIPTOR_VERSION);
+}
+
+const void *code_for(const struct hd_kernel *kernel, const char *backend) {
+    for (uint64_t k = 0; k < kernel->image_count; k++)
+        if (strcmp(kernel->images[k].target, backend) == 0) return kernel->images[k].code;
+    return NULL;
+}
+
+bool program_has_code_for(const char *backend) {
+    bool found = false;
+    lock(LOCK_STATE);
+    for (const struct registration *entry = registrations; entry && !found; entry = entry->next)
+        for (uint64_t k = 0; k < entry->module->kernel_count && !found; k++)
+            found = code_for(entry->module->kernels[k], backend) != NULL;
+    unlock(LOCK_STATE);
+    return found;
+}
+
+int pinned_warp_size(void) { return common_warp_size; }
+
+static void update_common_warp_size(void) {
+    uint64_t common = registrations ? registrations->module->warp_size : 0;
+    for (const struct registration *entry = registrations; entry && common; entry = entry->next)
+        if (entry->module->warp_size != common) common = 0;
+    common_warp_size = (int)common;
+}
+
+static bool add_module(const struct hd_module *module, struct problem *problem) {
+    struct registration *entry = malloc(sizeof *entry);
+    if (!entry) return fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of host memory");
+    lock(LOCK_STATE);
+    *entry = (struct registration){module, registrations};
+    registrations = entry;
+    update_common_warp_size();
+    unlock(LOCK_STATE);
+    return true;
+}
+
+void hd_impl_register(const struct hd_module *module) {
+    struct problem problem;
+    if (!check_version(module->version, &problem) || !add_module(module, &problem)) report(&problem, NOWHERE);
+}
+
+void hd_impl_unregister(const struct hd_module *module) {
+    // Its code and names are about to be unmapped.
+    finish_deferred_work();
+
+    lock(LOCK_STATE);
+    struct registration **link = &registrations;
+    while (*link && (*link)->module != module) link = &(*link)->next;
+    struct registration *entry = *link;
+    if (entry) *link = entry->next;
+    update_common_warp_size();
+    unlock(LOCK_STATE);
+    free(entry);
+}

@@ -1,0 +1,31 @@
+// Errors on their way to the handler. Code that may hold a lock fills in a problem, and the public function that called
+// it reports the problem once no lock is held.
+#pragma once
+
+#include <heddle/errors.h>
+
+// A place in the user's program.
+struct place {
+    const char *file;
+    int line;
+};
+
+#define NOWHERE ((struct place){"", 0})
+
+enum { PROBLEM_MESSAGE_BYTES = 2048 };
+
+struct problem {
+    hd_status status;
+    struct place place; // NOWHERE stands for the place of the call that reports it
+    char message[PROBLEM_MESSAGE_BYTES];
+};
+
+// Fills in `problem` and gives false, for `return fail(...)`.
+__attribute__((cold, format(printf, 3, 4))) bool fail(struct problem *problem, hd_status status, const char *format,
+                                                      ...);
+
+// Leaves the status for this thread's next hd_wait, and calls the handler.
+__attribute__((cold)) void report(const struct problem *problem, struct place place);
+
+// Gives whether `handle` is not NULL, and otherwise reports that `function` got NULL for `noun`.
+bool given(const void *handle, const char *function, const char *noun, struct place place);

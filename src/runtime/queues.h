@@ -1,0 +1,22 @@
+// Queues, and each thread's current one.
+#pragma once
+
+#include "backend.h"
+
+// Reports why, and gives NULL, if there is none.
+hd_queue *current_queue(struct place place);
+
+// Gives whether `queue` can take work, and otherwise reports why in the name of `function`.
+bool usable(const hd_queue *queue, const char *function, struct place place);
+
+// The CPU's queue that waits behind nothing. Reports why, and gives NULL, if there is none.
+hd_queue *unordered_queue(void);
+
+// Needs LOCK_STATE.
+bool add_default_queue(hd_device *device);
+
+// Leaves a status for this thread's next hd_wait, unless one is there already.
+void keep_for_next_wait(hd_status status);
+
+// Waits for the back ends that defer work, and reports the errors that no wait has brought to light.
+void finish_deferred_work(void);

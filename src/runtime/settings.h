@@ -1,0 +1,18 @@
+// Settings from the environment.
+#pragma once
+
+#include <stdbool.h>
+
+// A value in lower case, without surrounding white space.
+struct word {
+    char text[64];
+};
+
+// One that is too long ends in "...", and so matches nothing.
+struct word make_word(const char *text);
+
+// Empty if the variable is unset or blank.
+struct word read_setting(const char *variable);
+
+// Gives whether `text` is a decimal number of at most `limit`.
+bool parse_count(const char *text, int limit, int *count);
