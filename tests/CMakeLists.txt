@@ -1,0 +1,10 @@
+# The target `tests` builds everything that ctest runs. Each folder adds its programs to it with add_dependencies.
+add_custom_target(tests)
+
+set(HEDDLE_HDCC "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hdcc")
+
+add_subdirectory(compiler)
+add_subdirectory(device)
+add_subdirectory(driver)
+add_subdirectory(errors)
+add_subdirectory(runtime)

@@ -1,0 +1,130 @@
+# One body for all devices: the tests run on whichever HEDDLE_DEVICE names.
+set(support "${CMAKE_CURRENT_SOURCE_DIR}/../support")
+set(instruction_sets avx512 avx2 baseline)
+
+find_library(HEDDLE_MPFR mpfr)
+find_path(HEDDLE_MPFR_INCLUDE mpfr.h)
+
+# device_program(PROGRAM NAME FLAG...) builds programs/PROGRAM from NAME.c and the settings of the calling device_test.
+function(device_program program name)
+  hdcc_program(test-${program} SOURCES ${name}.c OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs/${program}"
+               FLAGS -std=c11 -D_GNU_SOURCE -pthread "-I${support}" ${test_FLAGS} ${ARGN} LINK ${test_LINK})
+  add_dependencies(tests test-${program})
+endfunction()
+
+# device_run(TEST PROGRAM [SETTING=value...])
+function(device_run test program)
+  add_test(NAME device/${test} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${program}")
+  set_tests_properties(device/${test} PROPERTIES LABELS device ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()
+
+# The same source as plain loops, with the project's own C compiler and no runtime.
+function(serial_test name)
+  add_executable(test-${name}-serial ${name}.c)
+  set_target_properties(test-${name}-serial PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs OUTPUT_NAME ${name}-serial)
+  target_compile_definitions(test-${name}-serial PRIVATE HEDDLE_SERIAL _GNU_SOURCE)
+  target_compile_options(test-${name}-serial PRIVATE -O1 -ffp-contract=off)
+  target_include_directories(test-${name}-serial PRIVATE "${PROJECT_SOURCE_DIR}/include" "${support}" ${test_INCLUDE})
+  target_link_libraries(test-${name}-serial PRIVATE ${test_LINK} m -pthread)
+  add_dependencies(tests test-${name}-serial)
+  add_test(NAME serial/${name} COMMAND test-${name}-serial)
+  set_tests_properties(serial/${name} PROPERTIES LABELS serial TIMEOUT 300)
+endfunction()
+
+# device_test(NAME [SERIAL] [WARP_SIZES n...] [FLAGS flag...] [INCLUDE folder] [LINK argument...]) builds NAME.c at -O0
+# and -O2, with the device's own warp size and each of WARP_SIZES, and runs each program on every instruction set.
+function(device_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test SERIAL INCLUDE "WARP_SIZES;FLAGS;LINK")
+  if(test_INCLUDE)
+    list(APPEND test_FLAGS -idirafter "${test_INCLUDE}")
+  endif()
+  foreach(level O0 O2)
+    set(programs ${name}-${level})
+    device_program(${name}-${level} ${name} -${level})
+    foreach(size IN LISTS test_WARP_SIZES)
+      list(APPEND programs ${name}-${level}-warp${size})
+      device_program(${name}-${level}-warp${size} ${name} -${level} --hd-warp-size=${size})
+    endforeach()
+    foreach(program IN LISTS programs)
+      foreach(set IN LISTS instruction_sets)
+        device_run(${program}-${set} ${program} HEDDLE_CPU_ISA=${set})
+      endforeach()
+    endforeach()
+  endforeach()
+  if(test_SERIAL)
+    serial_test(${name})
+  endif()
+endfunction()
+
+device_test(essentials WARP_SIZES 1 2 4 8 16 64)
+
+# Kernel statements
+device_test(for_ranges SERIAL)
+device_test(for_nests SERIAL)
+device_test(for_unmerged SERIAL FLAGS -Wno-hd-nested-for)
+device_test(callable_kernels SERIAL)
+device_test(eval SERIAL)
+device_test(sides SERIAL)
+device_test(wrong_arguments SERIAL)
+
+# Variables
+device_test(capture_locals SERIAL)
+device_test(capture_globals SERIAL)
+device_test(private_variables SERIAL)
+
+# Reductions
+device_test(reduce_operators SERIAL)
+device_test(reduce_arrays SERIAL)
+device_test(reduce_edges SERIAL)
+device_test(reduce_with SERIAL)
+device_test(reduce_launch WARP_SIZES 8)
+device_test(reduce_order)
+device_program(reduce_order-O2-warp8 reduce_order -O2 --hd-warp-size=8)
+add_test(NAME device/reduce_order-same-bits COMMAND sh "${support}/same_output.sh" programs/reduce_order-O0
+                                                    programs/reduce_order-O2 programs/reduce_order-O2-warp8)
+set_tests_properties(device/reduce_order-same-bits PROPERTIES LABELS device TIMEOUT 300)
+
+# Blocks and warps
+device_test(thread_ids WARP_SIZES 1 8 64)
+device_test(shared_memory)
+device_test(barriers WARP_SIZES 1 8 64)
+device_test(votes WARP_SIZES 1 8 64)
+device_test(shuffles WARP_SIZES 1 8 64)
+device_test(participation_branches WARP_SIZES 1 8 64)
+device_test(participation_loops WARP_SIZES 1 8 64)
+device_test(atomics SERIAL)
+
+# Plain C in lanes
+device_test(control_flow SERIAL)
+device_test(indexing SERIAL)
+device_test(masked_memory SERIAL)
+device_test(idle_lanes SERIAL)
+device_test(guard_pages)
+device_test(integers SERIAL)
+device_test(aggregates SERIAL)
+
+# The C library
+device_test(math_exact SERIAL)
+device_test(math_complex SERIAL)
+if(HEDDLE_MPFR AND HEDDLE_MPFR_INCLUDE)
+  device_test(math_accuracy SERIAL INCLUDE "${HEDDLE_MPFR_INCLUDE}" LINK "${HEDDLE_MPFR}")
+else()
+  add_test(NAME device/math_accuracy COMMAND sh -c "echo 'This test needs MPFR, which `make test` installs.'; exit 77")
+  set_tests_properties(device/math_accuracy PROPERTIES LABELS device SKIP_RETURN_CODE 77)
+endif()
+device_test(strings SERIAL)
+device_test(printf SERIAL)
+device_test(assert)
+
+# Algorithms
+device_test(count_places SERIAL)
+device_test(count_types SERIAL)
+
+# Billions of iterations, so only once.
+device_program(huge_ranges-O2 huge_ranges -O2)
+device_run(huge_ranges-O2 huge_ranges-O2)
+
+# Kernels and the runtime
+device_test(queues SERIAL)
+device_test(host_threads)
+device_test(process_life)

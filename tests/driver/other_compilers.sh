@@ -1,0 +1,19 @@
+#!/bin/sh
+# Without hdcc, the runtime and hd_count work from C and C++, and a kernel is an error that names hdcc.
+# shellcheck source=tests/support/driver.sh
+. "$(dirname "$0")/../support/driver.sh"
+
+[ -n "$CXX" ] || skip "This test needs a C++ compiler."
+
+for compiler in "$CC -xc" "$CXX -xc++"; do
+    # shellcheck disable=SC2086 # a compiler and its language
+    set -- $compiler "-I$HEDDLE_INCLUDE"
+    succeeds "$@" "-I$tests/support" "$tests/device/count_types.c" -xnone "$HEDDLE_LIBRARY" -pthread -ldl -lm -o count
+    succeeds ./count
+
+    for kernel in 'hd_for(i, 4) p[i] = 0;' 'hd_launch(1, 1) *p = 0;' '*p = hd_eval(1);'; do
+        printf '#include <heddle.h>\nvoid clear(int *p) { %s }\n' "$kernel" >kernel.c
+        is_refused "$@" -c kernel.c
+        said 'error.*hdcc'
+    done
+done

@@ -1,0 +1,17 @@
+// Just under the limits. The large array is not named by a kernel, and the constant one is not captured.
+#include <heddle.h>
+
+static char unused_by_kernels[1 << 20];
+static const char constant[1 << 20] = {1};
+
+int main(void) {
+    char captured[65000] = {2};
+    long total = unused_by_kernels[0]++;
+    hd_reduce(+, total) hd_for(i, 65000) total += captured[i] + constant[i];
+    hd_reduce(+, total) hd_for(i, 3) {
+        char own[65000] = {0};
+        own[i] = 4;
+        total += own[i / 2];
+    }
+    return total != 7;
+}

@@ -1,0 +1,13 @@
+#include <heddle.h>
+#include <stdio.h>
+
+static int load(void) {
+    return fopen("table.txt", "r") != NULL; // error: fopen
+}
+static int prepare(void) { return load() + 1; }
+static int solve(void) { return prepare() * 2; }
+
+int main(void) {
+    int *out = hd_new(int, 10);
+    hd_for(i, 10) out[i] = solve(); // note: load, prepare, solve, hd_host_only
+}
