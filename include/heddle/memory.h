@@ -38,12 +38,19 @@ HD_API void hd_memset(void *p, int byte, size_t bytes);
 // hd_memcpy of `n` elements. Elements of two sizes are a compile error, and a negative `n` a run-time one.
 #define hd_copy(destination, source, ...) HD_IMPL_NAMED(HD_IMPL_COPY_ELEMENTS, destination, source, __VA_ARGS__)
 
+// Keeps GCC from warning that a function which only looks at an address might read uninitialised memory.
+#if !defined(__clang__) && __GNUC__ >= 11
+#define HD_IMPL_ADDRESS_ONLY __attribute__((access(none, 1)))
+#else
+#define HD_IMPL_ADDRESS_ONLY
+#endif
+
 // The space of any address inside an allocation, and HD_HOST for all others.
-HD_API hd_space hd_space_of(const void *p);
+HD_API hd_space hd_space_of(const void *p) HD_IMPL_ADDRESS_ONLY;
 
 // The queue in which a precompiled algorithm works on `p`. For host memory, one of the CPU that waits behind nothing.
 // Otherwise the current queue if its device owns `p`, else the owner's default queue.
-HD_API hd_queue *hd_impl_queue_for(const void *p);
+HD_API hd_queue *hd_impl_queue_for(const void *p) HD_IMPL_ADDRESS_ONLY;
 
 // A direct call goes through a macro that adds its place, for error messages.
 HD_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line);

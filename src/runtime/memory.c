@@ -12,15 +12,15 @@ struct whereabouts {
 };
 
 // Needs LOCK_MEMORY.
-static struct whereabouts describe(const struct block *block, const void *p) {
+static struct whereabouts describe(const struct block *block, uintptr_t address) {
     if (!block) return (struct whereabouts){.space = HD_HOST};
-    size_t offset = (size_t)((const char *)p - block_start(block));
+    size_t offset = address - (uintptr_t)block_start(block);
     return (struct whereabouts){block->region->device, block->region->space, block->live, offset, block->bytes};
 }
 
-static struct whereabouts locate(const void *p) {
+static struct whereabouts locate(uintptr_t address) {
     lock(LOCK_MEMORY);
-    struct whereabouts found = describe(block_at(p), p);
+    struct whereabouts found = describe(block_at(address), address);
     unlock(LOCK_MEMORY);
     return found;
 }
@@ -33,8 +33,8 @@ void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
 void hd_impl_free(void *p, const char *file, int line) {
     if (!p) return;
     lock(LOCK_MEMORY);
-    struct block *block = block_at(p);
-    struct whereabouts found = describe(block, p);
+    struct block *block = block_at((uintptr_t)p);
+    struct whereabouts found = describe(block, (uintptr_t)p);
     bool right = found.live && !found.offset;
     if (right) pool_retire(found.owner->pool, block);
     unlock(LOCK_MEMORY);
@@ -49,12 +49,12 @@ void hd_impl_free(void *p, const char *file, int line) {
 }
 
 hd_space hd_space_of(const void *p) {
-    struct whereabouts found = locate(p);
+    struct whereabouts found = locate((uintptr_t)p);
     return found.live ? found.space : HD_HOST;
 }
 
 hd_queue *hd_impl_queue_for(const void *p) {
-    hd_device *owner = locate(p).owner;
+    hd_device *owner = locate((uintptr_t)p).owner;
     if (!owner) return unordered_queue();
     hd_queue *queue = current_queue(NOWHERE);
     return queue && queue->device == owner ? queue : owner->default_queue;
@@ -65,7 +65,7 @@ static bool check_range(const void *p, size_t bytes, const char *role, struct pr
     if (!p) return fail(problem, HD_ERROR_INVALID, "%s is NULL", role);
     if (bytes > PTRDIFF_MAX)
         return fail(problem, HD_ERROR_INVALID, "%s cannot hold %zu bytes; is the size negative?", role, bytes);
-    struct whereabouts found = locate(p);
+    struct whereabouts found = locate((uintptr_t)p);
     if (!found.owner) return true;
     if (!found.live) return fail(problem, HD_ERROR_INVALID, "%s, %p, lies in freed memory", role, p);
     if (found.offset + bytes <= found.bytes) return true;

@@ -49,10 +49,10 @@ static void push(struct list *list, struct region *region, enum region_list whic
 
 static void detach(struct list *list, const struct region *region, enum region_list which) {
     struct region *previous = region->links[which].previous, *next = region->links[which].next;
+    if (previous) previous->links[which].next = next;
+    if (next) next->links[which].previous = previous;
     if (region == list->first) list->first = next;
-    else previous->links[which].next = next;
     if (region == list->last) list->last = previous;
-    else next->links[which].previous = previous;
 }
 
 // How many low bits of a count of ALIGNMENT-sized units its class ignores.
@@ -83,7 +83,7 @@ static void release_region(struct pool *pool, struct region *region) {
 }
 
 static void trim(struct pool *pool, size_t limit) {
-    while (pool->unused_bytes > limit) release_region(pool, pool->unused.last);
+    while (pool->unused.last && pool->unused_bytes > limit) release_region(pool, pool->unused.last);
 }
 
 static void put_block(struct pool *pool, struct block *block) {
@@ -110,11 +110,11 @@ static void free_retired_blocks(struct pool *pool) {
     trim(pool, pool->unused_limit);
 }
 
-static bool add_region(struct pool *pool, hd_space space, size_t block_bytes) {
+static struct region *add_region(struct pool *pool, hd_space space, size_t block_bytes) {
     const struct backend *backend = pool->device->backend;
     size_t count = block_bytes < SHARED_REGION_BYTES ? SHARED_REGION_BYTES / block_bytes : 1;
     struct region *region = calloc(1, sizeof *region + count * sizeof(struct block));
-    if (!region) return false;
+    if (!region) return NULL;
     region->device = pool->device;
     region->space = space;
     region->block_bytes = block_bytes;
@@ -123,21 +123,21 @@ static bool add_region(struct pool *pool, hd_space space, size_t block_bytes) {
     if (!region->start || !index_region(region)) {
         if (region->start) backend->release(pool->device, space, region->start, region_bytes(region));
         free(region);
-        return false;
+        return NULL;
     }
     for (size_t k = count; k--;) {
         region->blocks[k].region = region;
         put_block(pool, &region->blocks[k]);
     }
-    return true;
+    return region;
 }
 
 static void *take_block(struct pool *pool, hd_space space, size_t bytes) {
     size_t block_bytes = block_bytes_for(pool, bytes);
     struct list *list = regions_with_room(pool, space, block_bytes);
-    if (!list->first && !add_region(pool, space, block_bytes)) return NULL;
+    struct region *region = list->first ? list->first : add_region(pool, space, block_bytes);
+    if (!region) return NULL;
 
-    struct region *region = list->first;
     struct block *block = region->free_blocks;
     region->free_blocks = block->next;
     if (!region->free_blocks) detach(list, region, WITH_ROOM);

@@ -13,11 +13,11 @@ static struct entry *entries;
 static size_t count, capacity;
 
 // How many regions start at or before the address.
-static size_t rank_of(const void *p) {
+static size_t rank_of(uintptr_t address) {
     size_t low = 0, high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (entries[middle].start <= (uintptr_t)p) low = middle + 1;
+        if (entries[middle].start <= address) low = middle + 1;
         else high = middle;
     }
     return low;
@@ -30,21 +30,21 @@ bool index_region(struct region *region) {
         entries = grown;
         capacity = 2 * capacity + 64;
     }
-    size_t rank = rank_of(region->start);
+    size_t rank = rank_of((uintptr_t)region->start);
     memmove(entries + rank + 1, entries + rank, (count++ - rank) * sizeof *entries);
     entries[rank] = (struct entry){(uintptr_t)region->start, region};
     return true;
 }
 
 void unindex_region(const struct region *region) {
-    size_t rank = rank_of(region->start);
+    size_t rank = rank_of((uintptr_t)region->start);
     memmove(entries + rank - 1, entries + rank, (count-- - rank) * sizeof *entries);
 }
 
-struct block *block_at(const void *p) {
-    size_t rank = rank_of(p);
+struct block *block_at(uintptr_t address) {
+    size_t rank = rank_of(address);
     if (!rank) return NULL;
     struct region *region = entries[rank - 1].region;
-    size_t offset = (uintptr_t)p - (uintptr_t)region->start;
+    size_t offset = address - (uintptr_t)region->start;
     return offset < region_bytes(region) ? &region->blocks[offset / region->block_bytes] : NULL;
 }

@@ -39,4 +39,4 @@ bool index_region(struct region *region);
 void unindex_region(const struct region *region);
 
 // The block, live or not, that holds the address, or NULL.
-struct block *block_at(const void *p);
+struct block *block_at(uintptr_t address);

@@ -30,7 +30,7 @@ static bool fold_tiles(struct kernel_job *job, const struct buffer *scratch, int
     for (int64_t tile = first; tile < last; tile++) {
         int64_t end = tile + 1 == job->job.item_count ? job->unit_count : (tile + 1) << job->tile_shift;
         if (!run_units(job, scratch, tile << job->tile_shift, end, stack + depth++ * bytes)) return false;
-        size_t subtrees = tile + 1 == last ? 1 : (size_t)__builtin_popcountll((uint64_t)(tile + 1 - first));
+        size_t subtrees = tile + 1 == last ? 1 : depth - (size_t)__builtin_ctzll((uint64_t)(tile + 1 - first));
         for (; depth > subtrees; depth--)
             if (!combine_results(job, stack + (depth - 2) * bytes, stack + (depth - 1) * bytes)) return false;
     }

@@ -75,13 +75,14 @@ static void report_pieces(uint32_t count) {
     if (team.caller_sleeps) futex_wake(&team.pieces_done);
 }
 
-// Empties its own share and then the others, unless a newer announcement comes first.
-static void help(int index, uint64_t announcement, struct buffer *scratch) {
+// Empties its own share and then the others, unless a newer announcement comes first. Gives whether it found work.
+static bool help(int index, uint64_t announcement, struct buffer *scratch) {
     int share_count = (int)(announcement & SHARE_COUNT_MASK);
     if (announcement & WAKE_SLEEPERS) wake_children(index, share_count);
     bool others_missing = team.cores > 2 && (share_count < team.cores || !(announcement & WAKE_SLEEPERS));
     int64_t watch_until = index == WATCHER && others_missing ? nanoseconds() + WATCH_PERIOD : 0;
 
+    bool found = false;
     for (int k = 0; k < share_count && team.announcement == announcement; k++) {
         int share = index + k < share_count ? index + k : index + k - share_count;
         uint32_t done = 0;
@@ -95,7 +96,9 @@ static void help(int index, uint64_t announcement, struct buffer *scratch) {
             }
         }
         report_pieces(done);
+        found |= done > 0;
     }
+    return found;
 }
 
 // Gives whether a new announcement came in time. Yielding lets the caller run if it was put on the same core.
@@ -130,12 +133,12 @@ static void watch_for_news(uint64_t seen) {
         bool was_woken = atomic_exchange(state, AWAKE) == AWAKE, same_job = team.reservations == reservations;
         quiet_periods = same_job && !was_woken ? quiet_periods + 1 : 0;
         if (quiet_periods && team.announcement == seen && any_piece_left(1))
-            announce(team.cores + (team.cores < 2), true);
+            announce(team.cores > WATCHER ? team.cores : WATCHER + 1, true);
     }
 }
 
-static void *work(void *worker) {
-    int index = (int)((struct worker *)worker - workers);
+static void *work(void *number) {
+    int index = (uint16_t)(uintptr_t)number;
     struct buffer scratch = {0};
     uint64_t seen = 0;
     for (int64_t idle_since = 0;;) {
@@ -143,8 +146,8 @@ static void *work(void *worker) {
         if (announcement != seen) {
             seen = announcement;
             if (index >= (int)(announcement & SHARE_COUNT_MASK)) continue;
-            help(index, announcement, &scratch);
-            idle_since = nanoseconds();
+            // Coming upon a short job that is long over is no reason to start spinning.
+            if (help(index, announcement, &scratch) || announcement & WAKE_SLEEPERS) idle_since = nanoseconds();
             continue;
         }
         // A thread beyond the cores would spin at the cost of one that has work.
@@ -179,7 +182,7 @@ static void start_workers(void) {
     block_asynchronous_signals(&previous);
     for (int index = 1; index < team.threads; index++) {
         pthread_t thread;
-        if (pthread_create(&thread, &attributes, work, &workers[index]) != 0) break;
+        if (pthread_create(&thread, &attributes, work, (void *)(uintptr_t)index) != 0) break;
         if (has_affinity) pthread_setaffinity_np(thread, sizeof affinity, affinity.sets);
         pthread_setname_np(thread, "heddle worker");
         pthread_detach(thread);
