@@ -67,9 +67,10 @@ static void eval_is_one_lane(void) {
         bool all, any, on_device;
         double at;
         int up, down, flipped;
-    } lone = hd_eval((struct lone){hd_warp_size(), hd_lane(), hd_active_mask(), hd_ballot(0.25), hd_warp_all(-3),
-                                   hd_warp_any(0), hd_on_device(), hd_shfl(1.5, 5, 1), hd_shfl_up(4, 1, 1),
-                                   hd_shfl_down(5, 1, 1), hd_shfl_xor(6, 1, 1)});
+    };
+    struct lone lone = hd_eval((struct lone){hd_warp_size(), hd_lane(), hd_active_mask(), hd_ballot(0.25),
+                                             hd_warp_all(-3), hd_warp_any(0), hd_on_device(), hd_shfl(1.5, 5, 1),
+                                             hd_shfl_up(4, 1, 1), hd_shfl_down(5, 1, 1), hd_shfl_xor(6, 1, 1)});
     CHECK_EQUAL(lone.width, hd_warp_size());
     CHECK(lone.lane == 0 && lone.active == 1 && lone.ballot == 1);
     CHECK(lone.all && !lone.any && lone.on_device);

@@ -9,7 +9,7 @@ static void division_by_zero(int uniform, long count) {
     CHECK_WRITES(long, 4 * N, count, {
         int divisor = (int)(scramble(i) % 3);
         if (divisor) out[i] = 1000 / divisor + 1000 % divisor;
-        out[N + i] = divisor ? (long)(scramble(i) / (unsigned long)divisor % (unsigned char)divisor) : -1;
+        out[N + i] = divisor ? (long)(scramble(i) / (unsigned long)divisor % (unsigned long)(divisor * 7)) : -1;
         // No lane gets here when the divisor is 0, but the compiler cannot know.
         if (i < uniform) out[2 * N + i] = 1000 / uniform + i % uniform;
         // The first lane past the end of the range would divide by 0.

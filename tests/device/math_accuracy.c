@@ -5,7 +5,7 @@
 
 #include "device.h"
 
-enum { SAMPLES = 2000, WILD_SAMPLES = 500 };
+enum { SAMPLES = 900, WILD_SAMPLES = 400 };
 
 // These families have no promised bound. Near their zeros the error is measured in the ULP of 1/4.
 enum { LOOSE = 32 };

@@ -67,7 +67,7 @@ static void identical_arms_stay_apart(long threads) {
     for (long t = 0; t < threads; t++) odd[t] = scramble(t) % 2;
     hd_launch(1, threads) {
         long t = hd_thread_idx().x;
-        if (odd[t]) seen[t] = hd_ballot(1); // NOLINT(bugprone-branch-clone)
+        if (odd[t]) seen[t] = hd_ballot(1);
         else seen[t] = hd_ballot(1);
     }
     WAIT();

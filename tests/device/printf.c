@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "child.h"
 #include "device.h"
 
 static char printed[1 << 20];
@@ -20,9 +21,7 @@ static void end_capture(void) {
     fflush(stdout);
     dup2(real_output, STDOUT_FILENO);
     close(real_output);
-    rewind(capture);
-    printed[fread(printed, 1, sizeof printed - 1, capture)] = 0;
-    fclose(capture);
+    read_and_close(capture, printed, sizeof printed);
 }
 
 static void print_everything(int one, const char *text, const void *pointer) {

@@ -14,7 +14,7 @@ is_silent hdcc @arguments "$sum"
 prints 10 "./from file"
 
 for flags in -O1 -Os "-O3 -march=native -ffast-math" "-Og -g" "-O2 -g3 -std=gnu17" "-O2 -fPIE -pie -s" \
-    "-fno-pie -no-pie" "-O2 -static" "-O2 -fvisibility=hidden -pipe" \
+    "-fno-pie -no-pie" "-O2 -static" "-O2 -fvisibility=hidden -pipe" --coverage \
     "-O2 -D_FORTIFY_SOURCE=2 -fstack-protector-all -fno-omit-frame-pointer -Wl,-z,now"; do
     # shellcheck disable=SC2086 # several flags
     is_silent hdcc $flags -Werror "$sum" -o sum

@@ -1,7 +1,7 @@
 // Just under the limits. The large array is not named by a kernel, and the constant one is not captured.
 #include <heddle.h>
 
-static char unused_by_kernels[1 << 20];
+static int unused_by_kernels[1 << 20];
 static const char constant[1 << 20] = {1};
 
 int main(void) {

@@ -2,7 +2,8 @@
 #include <stdio.h>
 
 static int load(void) {
-    return fopen("table.txt", "r") != NULL; // error: fopen
+    FILE *file = fopen("table.txt", "r"); // error: fopen
+    return file && fclose(file) == 0;
 }
 static int prepare(void) { return load() + 1; }
 static int solve(void) { return prepare() * 2; }

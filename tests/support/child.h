@@ -13,7 +13,7 @@ struct outcome {
 };
 
 static inline void read_and_close(FILE *file, char *text, size_t size) {
-    rewind(file);
+    if (fseek(file, 0, SEEK_SET)) abort();
     text[fread(text, 1, size - 1, file)] = 0;
     fclose(file);
 }
