@@ -34,7 +34,7 @@ demo: all
 
 test:
 	@scripts/install-packages build test
-	@$(build) "all tests" $(CMAKE_FLAGS)
+	@$(build) "all tests" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 bench: benchmarks
@@ -42,7 +42,7 @@ bench: benchmarks
 
 lint:
 	@scripts/install-packages build test lint
-	@$(build) "" $(CMAKE_FLAGS)
+	@$(build) "" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/lint "$(BUILD)" $(JOBS)
 
 # BUILD may name any folder, so only one that CMake made is removed.
