@@ -6,8 +6,9 @@
 #include "shares.h"
 #include "workers.h"
 
-// Times are of one thread doing the whole job. Measured on two cores of an AMD EPYC (Zen 3) under KVM, where handing
-// a share to a spinning worker costs about 0.5 us, and waking one costs the caller about 5 us and takes 50 us.
+// Times are of one thread doing the whole job. Measured on two cores of an AMD EPYC (Zen 3) under KVM: a cache line
+// goes to the other core and back in 0.12 us, a shared job makes several such trips, and waking a sleeper costs the
+// caller 4 to 7 us and takes 25 us. A job of 3 us took about as long shared as alone.
 enum {
     SHARE_TIME = 1500,                    // the least that is worth a thread
     PIECE_TIME = 500,                     // about as fine as threads can be balanced

@@ -13,8 +13,8 @@
 enum {
     WATCHER = 1,
     WATCH_PERIOD = MILLISECOND,
-    WATCH_PERIODS = 20, // without a new job, before the watcher sleeps too
-    YIELD_AFTER = 40 * MICROSECOND,
+    WATCH_PERIODS = 20,             // without a new job, before the watcher sleeps too
+    YIELD_AFTER = 40 * MICROSECOND, // so that launches in a tight loop never meet a system call
     CALLER_SPIN_TIME = 200 * MICROSECOND,
     SPINS_PER_CLOCK = 32,
     WAKE_FAN_OUT = 4,

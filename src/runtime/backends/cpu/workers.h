@@ -5,7 +5,7 @@
 
 #include "system.h"
 
-// A worker spins this long for the next job before it sleeps: several times what waking it costs, yet too short to
+// A worker spins this long for the next job before it sleeps: ten times the 25 us that waking it took, yet too short to
 // show in an idle program's CPU time.
 enum { WORKER_SPIN_TIME = 300 * MICROSECOND };
 
