@@ -52,8 +52,8 @@ struct hd_module {
     const struct hd_kernel *const *kernels;
 };
 
-// The geometry of an hd_for nest is one of these for each loop, outermost first. The bounds of the loops inside an
-// empty one are not evaluated, and no launch is made.
+// The geometry of an hd_for nest is one of these for each loop, outermost first. The loops inside an empty one are
+// given as empty too, and `arguments` and `result` may then be NULL.
 struct hd_range {
     int64_t lower, upper, step;
 };

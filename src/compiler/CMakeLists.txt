@@ -1,0 +1,21 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+
+# glibc 2.35 added the vector forms of most maths functions; earlier ones have only five.
+include(CheckLibraryExists)
+check_library_exists(mvec _ZGVbN4v_tanf "" HEDDLE_FULL_LIBMVEC)
+
+file(GLOB passes CONFIGURE_DEPENDS *.c ir/*.c kernel/*.c targets/*.c targets/*/*.c)
+add_library(heddle_compiler OBJECT ${passes})
+target_include_directories(heddle_compiler PUBLIC . .. "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(heddle_compiler SYSTEM PUBLIC "${LLVM_INCLUDEDIR}")
+target_link_directories(heddle_compiler PUBLIC "${LLVM_LIBDIR}")
+target_link_libraries(heddle_compiler PUBLIC PkgConfig::GLIB ${LLVM_LIBS})
+if(HEDDLE_FULL_LIBMVEC)
+  target_compile_definitions(heddle_compiler PRIVATE HEDDLE_FULL_LIBMVEC)
+endif()
+
+file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
+add_executable(hdcc ${driver})
+target_link_libraries(hdcc PRIVATE heddle_compiler)
+target_compile_definitions(hdcc PRIVATE "HEDDLE_CLANG=\"${HEDDLE_CLANG}\"" "HEDDLE_LLD=\"${HEDDLE_LLD}\"")

@@ -1,0 +1,29 @@
+# Each device library is C compiled to bitcode, with no passes run: hdcc optimises it together with the kernel.
+find_program(HEDDLE_LLVM_LINK NAMES llvm-link PATHS "${LLVM_BINDIR}" NO_DEFAULT_PATH REQUIRED)
+
+function(device_library name)
+  set(parts "")
+  foreach(source ${ARGN})
+    set(part "${CMAKE_CURRENT_BINARY_DIR}/${name}-${source}.bc")
+    add_custom_command(
+      OUTPUT "${part}"
+      COMMAND "${HEDDLE_CLANG}" -std=c11 ${HEDDLE_WARNINGS} -Wno-unused-parameter -D__HDCC__ -O2 -fPIC -fno-strict-aliasing
+              -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "-I${PROJECT_SOURCE_DIR}/include"
+              "-I${PROJECT_SOURCE_DIR}/src" -MD -MF "${part}.d" -emit-llvm -c
+              "${CMAKE_CURRENT_SOURCE_DIR}/${name}/${source}" -o "${part}"
+      DEPENDS "${name}/${source}"
+      DEPFILE "${part}.d"
+      VERBATIM)
+    list(APPEND parts "${part}")
+  endforeach()
+  add_custom_command(
+    OUTPUT "${PROJECT_BINARY_DIR}/lib/heddle/${name}.bc"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/lib/heddle"
+    COMMAND "${HEDDLE_LLVM_LINK}" ${parts} -o "${PROJECT_BINARY_DIR}/lib/heddle/${name}.bc"
+    DEPENDS ${parts}
+    VERBATIM)
+endfunction()
+
+device_library(common statements.c libc.c)
+device_library(cpu primitives.c strips.c blocks.c reduce.c)
+add_custom_target(heddle_device_library ALL DEPENDS ${HEDDLE_DEVICE_BITCODE})

@@ -28,7 +28,7 @@ template <class T, bool = std::is_enum<T>::value> struct hd_impl_classify {
 };
 template <class T> struct hd_impl_classify<T, true> : hd_impl_classify<typename std::underlying_type<T>::type> {};
 }
-#define HD_IMPL_CLASS(value) (+hd_impl_classify<typename std::decay<decltype(value)>::type>::value)
+#define HD_IMPL_CLASS(x) (+hd_impl_classify<typename std::decay<decltype(x)>::type>::value)
 #else
 // clang-format off
 #define HD_IMPL_CLASS(value) __extension__ _Generic((value),                                                           \

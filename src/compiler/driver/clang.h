@@ -1,0 +1,16 @@
+// Building clang's command lines.
+#pragma once
+
+#include "driver/command.h"
+
+// A path under the folder that hdcc is installed in.
+char *installed_path(const char *relative);
+
+// clang, Heddle's headers and macros, and the user's flags for one stage.
+GPtrArray *clang_command(const struct command *command, enum stage stage);
+// Only clang, and the headers and macros if the stage reads C.
+GPtrArray *bare_clang_command(const struct command *command, enum stage stage);
+
+// Ends with NULL.
+void add_words(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
+void add_argument(GPtrArray *words, const struct argument *argument);

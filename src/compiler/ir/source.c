@@ -1,0 +1,122 @@
+#include "ir/source.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+#include "ir/build.h"
+
+static const char *intern(const char *text, unsigned length) {
+    g_autofree char *copy = g_strndup(text ? text : "", length);
+    return g_intern_string(copy);
+}
+
+// Clang splits an absolute name at the part that it shares with the working directory, which may be a parent of it.
+static const char *file_name(LLVMMetadataRef file) {
+    if (!file) return NULL;
+    unsigned length;
+    const char *text = LLVMDIFileGetFilename(file, &length), *name = intern(text, length);
+    text = LLVMDIFileGetDirectory(file, &length);
+    const char *directory = intern(text, length);
+    g_autofree char *current = g_get_current_dir();
+    if (g_path_is_absolute(name) || !length || g_str_equal(directory, current)) return name;
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    return g_intern_string(path);
+}
+
+struct place ir_place_of(LLVMMetadataRef location) {
+    if (!location || !LLVMDILocationGetLine(location)) return NOWHERE;
+    return (struct place){file_name(LLVMDIScopeGetFile(LLVMDILocationGetScope(location))),
+                          LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location)};
+}
+
+LLVMMetadataRef ir_location(LLVMValueRef instruction) {
+    for (LLVMValueRef near = instruction; near; near = LLVMGetNextInstruction(near)) {
+        LLVMMetadataRef location = LLVMInstructionGetDebugLoc(near);
+        if (location && LLVMDILocationGetLine(location)) return location;
+    }
+    return NULL;
+}
+
+struct place ir_place(LLVMValueRef instruction) { return ir_place_of(ir_location(instruction)); }
+
+static LLVMValueRef operand(LLVMMetadataRef node, unsigned index) {
+    return LLVMGetOperand(LLVMMetadataAsValue(ir_context(), node), index);
+}
+
+static const char *string_operand(LLVMMetadataRef node, unsigned index) {
+    LLVMValueRef value = operand(node, index);
+    unsigned length = 0;
+    const char *text = value ? LLVMGetMDString(value, &length) : NULL;
+    return intern(text, length);
+}
+
+// The C API has no getters for these operands; llvm/IR/DebugInfoMetadata.h gives their numbers.
+enum { PARENT_OF_SCOPE = 1, NAME_OF_SUBPROGRAM = 2, NAME_OF_VARIABLE = 1 };
+
+static const char *function_of_location(LLVMMetadataRef location) {
+    LLVMMetadataRef scope = LLVMDILocationGetScope(location);
+    while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
+        scope = LLVMValueAsMetadata(operand(scope, PARENT_OF_SCOPE));
+    return string_operand(scope, NAME_OF_SUBPROGRAM);
+}
+
+void ir_note_inlined_calls(LLVMMetadataRef location) {
+    for (LLVMMetadataRef call; location && (call = LLVMDILocationGetInlinedAt(location)); location = call) {
+        // The body of a kernel statement is "called" by the function that it is written in.
+        const char *callee = function_of_location(location);
+        if (callee != function_of_location(call)) note_at(ir_place_of(call), "in '%s', called from here", callee);
+    }
+}
+
+static struct declaration declaration_of(LLVMMetadataRef variable) {
+    return (struct declaration){string_operand(variable, NAME_OF_VARIABLE),
+                                {file_name(LLVMDIVariableGetFile(variable)), LLVMDIVariableGetLine(variable), 0},
+                                NULL};
+}
+
+GHashTable *ir_declarations(LLVMValueRef function) {
+    GHashTable *declarations = map_new_owning(g_free);
+    ir_foreach_in_function(instruction, function)
+        for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
+             record = LLVMGetNextDbgRecord(record)) {
+            if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordDeclare) continue;
+            struct declaration found = declaration_of(LLVMDbgVariableRecordGetVariable(record));
+            struct place place = ir_place_of(LLVMDbgRecordGetDebugLoc(record));
+            if (place.file) found.place = place;
+            found.block = LLVMGetInstructionParent(instruction);
+            map_put(declarations, LLVMDbgVariableRecordGetValue(record, 0), g_memdup2(&found, sizeof found));
+        }
+    return declarations;
+}
+
+struct declaration ir_global_declaration(LLVMValueRef global) {
+    struct declaration found = {.name = g_intern_string(ir_name(global))};
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    for (unsigned k = 0; k < count; k++) {
+        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, k);
+        if (LLVMGetMetadataKind(node) != LLVMDIGlobalVariableExpressionMetadataKind) continue;
+        struct declaration described = declaration_of(LLVMDIGlobalVariableExpressionGetVariable(node));
+        if (*described.name) found = described;
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return found;
+}
+
+void ir_describe_function(LLVMBuilderRef builder, struct place place) {
+    LLVMValueRef function = ir_current_function(builder);
+    LLVMDIBuilderRef debug = LLVMCreateDIBuilder(LLVMGetGlobalParent(function));
+    g_autofree char *directory = g_get_current_dir();
+    LLVMMetadataRef file = LLVMDIBuilderCreateFile(debug, place.file, strlen(place.file), directory, strlen(directory));
+    LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC11, file, "hdcc", 4, true, "", 0, 0, "", 0,
+                                   LLVMDWARFEmissionLineTablesOnly, 0, false, false, "", 0, "", 0);
+    const char *name = ir_name(function);
+    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug, file, NULL, 0, LLVMDIFlagZero);
+    LLVMMetadataRef subprogram = LLVMDIBuilderCreateFunction(debug, file, name, strlen(name), "", 0, file, place.line,
+                                                             type, true, true, place.line, LLVMDIFlagZero, true);
+    LLVMSetSubprogram(function, subprogram);
+    LLVMSetCurrentDebugLocation2(
+        builder, LLVMDIBuilderCreateDebugLocation(ir_context(), place.line, place.column, subprogram, NULL));
+    LLVMDIBuilderFinalize(debug);
+    LLVMDisposeDIBuilder(debug);
+}

@@ -1,0 +1,84 @@
+#include "kernel/descriptors.h"
+
+#include <stddef.h>
+
+#include "ir/build.h"
+
+static LLVMValueRef describe_images(LLVMModuleRef host, unsigned number, GPtrArray *target_codes) {
+    g_autoptr(GPtrArray) images = list_new();
+    each(struct target_code *, code, target_codes) {
+        LLVMValueRef words[IR_WORDS(struct hd_image)];
+        IR_FIELD(words, struct hd_image, target) = ir_string(host, code->target);
+        IR_FIELD(words, struct hd_image, code) = code->codes->pdata[number];
+        for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(images, words[k]);
+    }
+    return ir_record(host, "hd.images", (LLVMValueRef *)images->pdata, images->len);
+}
+
+static LLVMValueRef new_state(LLVMModuleRef host) {
+    LLVMTypeRef type = LLVMArrayType2(ir_int(64), HD_KERNEL_STATE_WORDS);
+    LLVMValueRef state = LLVMAddGlobal(host, type, "hd.state");
+    LLVMSetInitializer(state, LLVMConstNull(type));
+    LLVMSetLinkage(state, LLVMPrivateLinkage);
+    LLVMSetAlignment(state, 64);
+    return state;
+}
+
+static LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, unsigned number,
+                                    GPtrArray *target_codes) {
+    LLVMValueRef words[IR_WORDS(struct hd_kernel)] = {0};
+#define FIELD(name) IR_FIELD(words, struct hd_kernel, name)
+    FIELD(version) = ir_i64(HD_DESCRIPTOR_VERSION);
+    FIELD(kind) = ir_i64(kernel->kind);
+    FIELD(flags) = ir_i64((kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0));
+    FIELD(file) = ir_string(host, kernel->place.file);
+    FIELD(function) = ir_string(host, kernel->function);
+    FIELD(line) = ir_i64(kernel->place.line);
+    FIELD(dimensions) = ir_i64(kernel->dimensions);
+    FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
+    FIELD(result_bytes) = ir_i64((int64_t)kernel->result_bytes);
+    FIELD(shared_bytes) = ir_i64((int64_t)kernel->shared_bytes);
+    FIELD(image_count) = ir_i64(target_codes->len);
+    FIELD(images) = describe_images(host, number, target_codes);
+    FIELD(state) = new_state(host);
+#undef FIELD
+    return ir_record(host, "hd.kernel", words, G_N_ELEMENTS(words));
+}
+
+// Priority 1 comes before every constructor that a program may have, and after every destructor.
+static void call_from_list(LLVMModuleRef host, const char *list, const char *callee, LLVMValueRef argument) {
+    LLVMValueRef function = LLVMAddFunction(host, "hd.registration", LLVMFunctionType(ir_void(), NULL, 0, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, ""));
+    ir_call_named(builder, callee, ir_void(), IR_VALUES(argument));
+    LLVMBuildRetVoid(builder);
+
+    g_autoptr(GPtrArray) entries = list_new();
+    LLVMValueRef old = LLVMGetNamedGlobal(host, list);
+    if (old) {
+        ir_foreach_operand(k, LLVMGetInitializer(old)) list_add(entries, LLVMGetOperand(LLVMGetInitializer(old), k));
+        LLVMDeleteGlobal(old);
+    }
+    LLVMValueRef entry = LLVMConstStructInContext(ir_context(), IR_VALUES(ir_i32(1), function, ir_null()), false);
+    list_add(entries, entry);
+    LLVMValueRef array = LLVMConstArray2(LLVMTypeOf(entry), (LLVMValueRef *)entries->pdata, entries->len);
+    LLVMValueRef global = LLVMAddGlobal(host, LLVMTypeOf(array), list);
+    LLVMSetInitializer(global, array);
+    LLVMSetLinkage(global, LLVMAppendingLinkage);
+}
+
+GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes, unsigned warp_size) {
+    GPtrArray *descriptors = list_new();
+    each(struct kernel *, kernel, kernels)
+        list_add(descriptors, describe_kernel(host, kernel, descriptors->len, target_codes));
+    LLVMValueRef words[IR_WORDS(struct hd_module)] = {0};
+    IR_FIELD(words, struct hd_module, version) = ir_i64(HD_DESCRIPTOR_VERSION);
+    IR_FIELD(words, struct hd_module, warp_size) = ir_i64(warp_size);
+    IR_FIELD(words, struct hd_module, kernel_count) = ir_i64(kernels->len);
+    IR_FIELD(words, struct hd_module, kernels) =
+        ir_record(host, "hd.kernels", (LLVMValueRef *)descriptors->pdata, descriptors->len);
+    LLVMValueRef module = ir_record(host, "hd.module", words, G_N_ELEMENTS(words));
+    call_from_list(host, "llvm.global_ctors", "hd_impl_register", module);
+    call_from_list(host, "llvm.global_dtors", "hd_impl_unregister", module);
+    return descriptors;
+}

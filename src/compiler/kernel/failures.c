@@ -1,0 +1,71 @@
+#include "kernel/failures.h"
+
+#include "abi/descriptor.h"
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/source.h"
+#include "kernel/markers.h"
+#include "kernel/primitives.h"
+
+// Like the headers' own check, this takes a text, a file and a line.
+#define ASSERT_FAIL "__assert_fail"
+
+bool is_failure_call(LLVMValueRef call) {
+    return ir_calls(call, ASSERT_FAIL) || ir_calls(call, MARKER_INVALID) || ir_calls(call, "abort") ||
+           ir_calls(call, "llvm.trap");
+}
+
+static void build_fail_if(LLVMBuilderRef builder, LLVMValueRef failed, LLVMValueRef call) {
+    LLVMValueRef kind = ir_i32(ir_calls(call, ASSERT_FAIL) ? HD_FAILURE_ASSERT : HD_FAILURE_MESSAGE), text, file, line;
+    if (LLVMGetNumArgOperands(call) >= 3) {
+        text = LLVMGetOperand(call, 0), file = LLVMGetOperand(call, 1), line = LLVMGetOperand(call, 2);
+    } else {
+        LLVMModuleRef module = ir_module_of(call);
+        struct place place = ir_place(call);
+        text = ir_string(module, ir_calls(call, "abort") ? "the kernel called abort" : "the kernel reached a trap");
+        file = place.file ? ir_string(module, place.file) : ir_null();
+        line = ir_i32(place.line);
+    }
+    ir_call_named(builder, PRIMITIVE_FAIL_IF, ir_void(), IR_VALUES(failed, kind, text, file, line));
+}
+
+static bool has_constant_arguments(LLVMValueRef call) {
+    ir_foreach_operand(k, call)
+        if (!LLVMIsAConstant(LLVMGetOperand(call, k))) return false;
+    return true;
+}
+
+static void hoist_into_branches(LLVMValueRef call) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
+    g_autoptr(GPtrArray) predecessors = ir_predecessors(block);
+    each(LLVMBasicBlockRef, from, predecessors) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+        if (!ir_is(branch, LLVMBr) || !LLVMIsConditional(branch)) continue;
+        bool fails_if_true = LLVMGetSuccessor(branch, 0) == block;
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(branch);
+        LLVMValueRef condition = LLVMGetCondition(branch);
+        build_fail_if(builder, fails_if_true ? condition : LLVMBuildNot(builder, condition, ""), call);
+        ir_jump_instead(branch, LLVMGetSuccessor(branch, fails_if_true));
+    }
+}
+
+static void lower(LLVMValueRef call) {
+    if (LLVMGetFirstInstruction(LLVMGetInstructionParent(call)) == call && has_constant_arguments(call))
+        hoist_into_branches(call);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    build_fail_if(builder, ir_bool(true), call);
+    LLVMValueRef terminator = ir_terminator_beside(call);
+    LLVMInstructionEraseFromParent(call);
+    if (!ir_is(terminator, LLVMUnreachable)) return;
+    LLVMPositionBuilderBefore(builder, terminator);
+    LLVMBuildRetVoid(builder);
+    LLVMInstructionEraseFromParent(terminator);
+}
+
+void lower_failures(LLVMValueRef function) {
+    g_autoptr(GPtrArray) calls = list_new();
+    ir_foreach_in_function(instruction, function)
+        if (is_failure_call(instruction)) list_add(calls, instruction);
+    each(LLVMValueRef, call, calls) lower(call);
+    if (calls->len) ir_prune(function);
+}

@@ -1,0 +1,9 @@
+// Turns assert, abort and the headers' argument checks into the one primitive that ends a kernel.
+#pragma once
+
+#include "ir/ir.h"
+
+bool is_failure_call(LLVMValueRef call);
+
+// An assert leaves no branch behind, so one that holds makes no lanes part ways.
+void lower_failures(LLVMValueRef function);

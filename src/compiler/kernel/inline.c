@@ -1,0 +1,158 @@
+#include "kernel/inline.h"
+
+#include "ir/passes.h"
+#include "ir/source.h"
+
+enum {
+    INSTRUCTION_LIMIT = 400000, // unoptimised, in one kernel after inlining
+    POINTER_DEPTH_LIMIT = 16,   // calls through constant pointers, one inside the other
+    SMALL_VARIABLE = 32,        // bytes; such variables live in registers, and do not count as a thread's memory
+};
+
+struct summary {
+    bool is_active; // the walk is inside it
+    uint64_t instructions, own_bytes;
+    LLVMValueRef largest; // the largest local variable on the deepest chain of calls
+};
+
+struct walk {
+    const struct kernel *kernel;
+    GHashTable *summaries;
+    GPtrArray *chain; // the calls that lead here, outermost first
+};
+
+// Outlined bodies and Heddle's own helpers are no part of the user's chain of calls.
+static bool is_users_call(LLVMValueRef call) {
+    return !g_str_has_prefix(ir_callee_name(call), "hd.") && !g_str_has_prefix(ir_callee_name(call), "hd_impl_");
+}
+
+static void note_chain(const struct walk *walk) {
+    for (unsigned k = walk->chain->len; k--;) {
+        LLVMValueRef call = walk->chain->pdata[k];
+        if (is_users_call(call)) note_at(ir_place(call), "in '%s', called from here", ir_callee_name(call));
+    }
+    note_at(walk->kernel->place, "in the kernel that starts here");
+}
+
+static bool check_callee(const struct walk *walk, LLVMValueRef call) {
+    LLVMValueRef callee = ir_callee(call);
+    const char *name = ir_name(callee), *way_out;
+    const struct summary *summary = map_get(walk->summaries, callee);
+    if (summary && summary->is_active) {
+        error_at(ir_place(call), "a kernel cannot use recursion, and '%s' is called while it is running", name);
+        way_out = "write it as a loop, with a fixed-size array for a stack";
+    } else if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee))) {
+        error_at(ir_place(call), "a kernel cannot call '%s', which is a variadic function", name);
+        way_out = "give it fixed parameters, or put the call under hd_host_only";
+    } else if (g_regex_match_simple("^_mm(256|512)?_", name, 0, 0)) {
+        error_at(ir_place(call), "a kernel cannot use the CPU intrinsic '%s'", name);
+        way_out = "write plain C, which hdcc vectorises, or put the call under hd_host_only";
+    } else if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee)) {
+        error_at(ir_place(call), "a kernel calls '%s' with other types than it is defined with", name);
+        way_out = "declare it with a prototype, and call it without a cast";
+    } else {
+        return true;
+    }
+    note_chain(walk);
+    remedy("%s", way_out);
+    return false;
+}
+
+static void add_local(struct summary *summary, LLVMValueRef alloca) {
+    uint64_t bytes = ir_alloca_bytes(alloca);
+    if (bytes <= SMALL_VARIABLE || !LLVMGetFirstUse(alloca)) return;
+    summary->own_bytes += bytes;
+    if (!summary->largest || bytes > ir_alloca_bytes(summary->largest)) summary->largest = alloca;
+}
+
+static struct summary summarise(struct walk *walk, LLVMValueRef function) {
+    struct summary *summary = map_get(walk->summaries, function), deepest = {0};
+    if (summary) return *summary;
+    summary = g_new0(struct summary, 1);
+    summary->is_active = true;
+    map_put(walk->summaries, function, summary);
+    ir_foreach_in_function(instruction, function) {
+        summary->instructions++;
+        if (ir_is(instruction, LLVMAlloca)) add_local(summary, instruction);
+        LLVMValueRef callee = ir_callee(instruction);
+        if (!callee || LLVMIsDeclaration(callee) || !check_callee(walk, instruction)) continue;
+        ir_add_attributes(callee, LLVMAttributeFunctionIndex, "alwaysinline");
+        list_add(walk->chain, instruction);
+        struct summary called = summarise(walk, callee);
+        list_pop(walk->chain);
+        summary->instructions = MIN(summary->instructions + called.instructions, INSTRUCTION_LIMIT + 1);
+        if (called.own_bytes > deepest.own_bytes) deepest = called;
+    }
+    if (deepest.own_bytes > summary->own_bytes) summary->largest = deepest.largest;
+    summary->own_bytes += deepest.own_bytes;
+    summary->is_active = false;
+    return *summary;
+}
+
+static void refuse_own_bytes(const struct kernel *kernel, struct summary summary) {
+    g_autoptr(GHashTable) declarations = ir_declarations(ir_function_of(summary.largest));
+    const struct declaration *declared = map_get(declarations, summary.largest);
+    error_at(kernel->place,
+             "each thread of this kernel has %" G_GUINT64_FORMAT " bytes of variables of its own, over "
+             "the limit of 64 KiB; the largest is '%s'",
+             summary.own_bytes, declared ? declared->name : ir_name(summary.largest));
+    if (declared) note_at(declared->place, "declared here");
+    remedy("allocate it with hd_new, and give each thread a part");
+}
+
+static void check_part(const struct kernel *kernel, LLVMValueRef function, GHashTable *summaries, bool is_raw) {
+    g_autoptr(GPtrArray) chain = list_new();
+    struct walk walk = {kernel, summaries, chain};
+    struct summary summary = summarise(&walk, function);
+    if (summary.instructions > INSTRUCTION_LIMIT) {
+        error_at(kernel->place, "with every call inlined, this kernel is over the limit of %d instructions",
+                 INSTRUCTION_LIMIT);
+        remedy("split it into several kernels, or call large functions from loops instead of from many places");
+    } else if (is_raw && summary.own_bytes > KERNEL_VARIABLE_LIMIT) {
+        refuse_own_bytes(kernel, summary);
+    }
+}
+
+static LLVMValueRef remaining_call(const struct kernel *kernel, LLVMModuleRef device) {
+    for (int part = 0; part < PART_COUNT; part++)
+        if (kernel->parts[part])
+            ir_foreach_in_function(instruction, kernel_part(kernel, device, part))
+                if (ir_callee(instruction) && !LLVMIsDeclaration(ir_callee(instruction))) return instruction;
+    return NULL;
+}
+
+static void inline_once(LLVMModuleRef device, GPtrArray *kernels, bool is_raw) {
+    g_autoptr(GHashTable) summaries = map_new_owning(g_free);
+    each(struct kernel *, kernel, kernels)
+        for (int part = 0; part < PART_COUNT; part++)
+            if (kernel->parts[part]) check_part(kernel, kernel_part(kernel, device, part), summaries, is_raw);
+    if (error_count()) return;
+    ir_run_passes(device, "always-inline", NULL);
+    // These two keep every call and store, and the shape of what remains.
+    each(struct kernel *, kernel, kernels)
+        for (int part = 0; part < PART_COUNT; part++)
+            if (kernel->parts[part])
+                ir_run_function_passes(kernel_part(kernel, device, part),
+                                       "lower-expect,lower-constant-intrinsics,sroa<preserve-cfg>,sccp,"
+                                       "unreachableblockelim,sroa<preserve-cfg>",
+                                       NULL);
+}
+
+void inline_kernels(LLVMModuleRef device, GPtrArray *kernels) {
+    g_autoptr(GPtrArray) pending = g_ptr_array_copy(kernels, NULL, NULL);
+    for (int depth = 0; pending->len && depth < POINTER_DEPTH_LIMIT; depth++) {
+        inline_once(device, pending, depth == 0);
+        if (error_count()) return;
+        for (unsigned k = pending->len; k--;)
+            if (!remaining_call(pending->pdata[k], device)) g_ptr_array_remove_index(pending, k);
+    }
+    each(struct kernel *, kernel, pending) {
+        LLVMValueRef call = remaining_call(kernel, device);
+        error_at(ir_place(call),
+                 "a kernel cannot call '%s', which uses recursion through a pointer, a computed 'goto' "
+                 "or setjmp",
+                 ir_callee_name(call));
+        note_at(kernel->place, "in the kernel that starts here");
+        remedy("write it with loops and 'switch', or put the call under hd_host_only");
+    }
+}

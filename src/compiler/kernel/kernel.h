@@ -1,0 +1,85 @@
+// A kernel, as the target-neutral passes build it and the targets take it.
+#pragma once
+
+#include "abi/descriptor.h"
+#include "kernel/statements.h"
+
+enum { KERNEL_VARIABLE_LIMIT = 64 * 1024 }; // bytes, for the captured variables and for one thread's own
+
+// A kernel's functions in the device module. Each starts with the argument record and a partial result.
+enum kernel_part {
+    PART_THREAD,     // void (arguments, partial, const long *indices): one iteration or thread; hd_eval sets `partial`
+    PART_COMBINE,    // void (arguments, into, from), for a reduction
+    PART_INITIALISE, // void (arguments, partial), for a reduction: stores the identities
+    PART_COUNT
+};
+
+enum role {
+    ROLE_CAPTURED, // copied at the launch
+    ROLE_PRIVATE,  // each iteration assigns its own before it reads it
+    ROLE_REDUCED,
+    ROLE_CONSTANT, // its value is compiled in
+    ROLE_UNUSED,   // only code that was removed named it
+};
+
+// Something that a kernel names and that is declared outside it.
+struct variable {
+    const char *name;
+    struct place place;
+    LLVMValueRef host; // its address in the host module; with is_value, itself
+    bool is_value;     // something that clang computed, such as the extent of a variable-length array
+    enum role role;
+    uint64_t bytes;
+    unsigned alignment;
+    uint64_t offset;                  // in the argument record, or if reduced in the partial result
+    LLVMValueRef address[PART_COUNT]; // what stands for its address in each function, until offsets are known
+    struct place first_write;         // of a private variable
+};
+
+enum operation {
+    OPERATION_ADD,
+    OPERATION_MULTIPLY,
+    OPERATION_MIN,
+    OPERATION_MAX,
+    OPERATION_AND,
+    OPERATION_OR,
+    OPERATION_XOR,
+    OPERATION_USER
+};
+
+struct reduction {
+    const struct clause *clause;
+    struct variable *variable;
+    enum operation operation;
+    int element_class; // enum hd_impl_class
+    unsigned element_bytes;
+};
+
+// A value of the launch's geometry that is the same whenever the statement runs.
+struct known {
+    bool is_known;
+    int64_t value;
+};
+
+struct kernel {
+    const struct statement *statement;
+    enum hd_kernel_kind kind;
+    struct place place;
+    const char *function;     // that it is written in
+    unsigned dimensions;      // of an hd_for nest
+    struct known lower, step; // of the innermost hd_for
+    struct known block[3];
+    GHashTable *constants; // the value that an outside variable always has here, by its address in the host module
+
+    const char *parts[PART_COUNT]; // names, which hold in every copy of the device module; NULL if it has no such part
+    GPtrArray *variables;          // of struct variable
+    GPtrArray *reductions;         // of struct reduction
+    uint64_t argument_bytes, result_bytes, shared_bytes;
+    unsigned argument_alignment, result_alignment;
+    bool prints;
+    bool order_matters; // some reduction is not exactly associative
+};
+
+static inline LLVMValueRef kernel_part(const struct kernel *kernel, LLVMModuleRef device, enum kernel_part part) {
+    return kernel->parts[part] ? LLVMGetNamedFunction(device, kernel->parts[part]) : NULL;
+}

@@ -1,0 +1,37 @@
+// The device primitives: all that a kernel may ask of its target, besides the C library of library.h.
+#pragma once
+
+#include "ir/ir.h"
+
+#define PRIMITIVE_BALLOT "hd_impl_ballot"
+#define PRIMITIVE_SHUFFLE32 "hd_impl_shuffle32"
+#define PRIMITIVE_SHUFFLE64 "hd_impl_shuffle64"
+#define PRIMITIVE_WARP_SYNC "hd_impl_warp_sync"
+#define PRIMITIVE_BARRIER "hd_impl_barrier"
+#define PRIMITIVE_SHARED_MEMORY "hd_impl_shared_memory"
+// void (bool failed, enum hd_failure_kind, text, file, int line): ends the kernel if it is true in any thread.
+#define PRIMITIVE_FAIL_IF "hd_impl_fail_if"
+
+enum primitive_flag {
+    PRIMITIVE_CROSSES_LANES = 1, // its result or effect depends on which lanes take part
+    PRIMITIVE_CROSSES_WARPS = 2, // the same for the block
+    PRIMITIVE_ORDERS_MEMORY = 4, // other threads' writes become visible at it
+    PRIMITIVE_MAY_NOT_RETURN = 8,
+    PRIMITIVE_CONVERGENT = PRIMITIVE_CROSSES_LANES | PRIMITIVE_CROSSES_WARPS,
+};
+
+struct primitive {
+    const char *name;
+    unsigned flags;
+};
+
+extern const struct primitive primitives[]; // ends with a NULL name
+
+const struct primitive *find_primitive(const char *name);
+bool calls_primitive_with(LLVMValueRef instruction, unsigned flags);
+bool function_calls_primitive_with(LLVMValueRef function, unsigned flags);
+
+// Tells LLVM what it may and may not do to calls of the primitives that a module declares.
+void describe_primitives(LLVMModuleRef module);
+// The same for any function that must neither move, merge nor be copied onto another path.
+void describe_convergent(LLVMValueRef function, enum ir_memory memory);

@@ -1,0 +1,153 @@
+#include "kernel/verify.h"
+
+#include <string.h>
+
+#include "ir/edit.h"
+#include "ir/source.h"
+#include "kernel/failures.h"
+#include "kernel/library.h"
+#include "kernel/markers.h"
+#include "kernel/primitives.h"
+
+#define OR_HOST_ONLY "or put it under hd_host_only"
+
+struct refusal {
+    char *cause; // NULL if there is none
+    const char *remedy;
+};
+
+#define REFUSE(way_out, ...) ((struct refusal){g_strdup_printf(__VA_ARGS__), way_out})
+#define ACCEPT ((struct refusal){0})
+
+static struct refusal refuse_dynamic_stack(void) {
+    return REFUSE("give the array a constant size, or allocate it with hd_new",
+                  "a kernel cannot have a local variable-length array, or use alloca");
+}
+
+static struct refusal refuse_outside_launch(const char *name) {
+    return REFUSE("write the kernel as hd_launch(grid, block)",
+                  "%s works only in the body of hd_launch; hd_for has no blocks or warps", name);
+}
+
+static struct refusal check_intrinsic(LLVMValueRef call, const char *name) {
+    if (g_str_has_prefix(name, "llvm.stacksave")) return refuse_dynamic_stack();
+    if (g_str_has_prefix(name, "llvm.threadlocal."))
+        return REFUSE("copy it to a local variable before the kernel",
+                      "a kernel cannot use '%s', which is _Thread_local",
+                      ir_global_declaration(LLVMGetOperand(call, 0)).name);
+    if (g_str_has_prefix(name, "llvm.experimental.constrained."))
+        return REFUSE("compile this file without -frounding-math, -ftrapping-math and FENV_ACCESS",
+                      "a kernel cannot use the floating-point environment");
+    if (g_regex_match_simple("^llvm\\.(x86|aarch64|arm|eh|va_|returnaddress|frameaddress|read|write_register|debugtrap|"
+                             "clear_cache|get\\.rounding|set\\.rounding|thread\\.pointer)",
+                             name, 0, 0))
+        return REFUSE("write plain C, " OR_HOST_ONLY, "a kernel cannot use the CPU intrinsic '%s'",
+                      name + strlen("llvm."));
+    return ACCEPT;
+}
+
+static bool is_long_double(LLVMValueRef value) {
+    return ir_has_kind(value, LLVMX86_FP80TypeKind) || ir_has_kind(value, LLVMFP128TypeKind);
+}
+
+// Such a value may be copied, as a member of a struct for instance.
+static bool computes_with_long_double(LLVMValueRef instruction) {
+    if (!LLVMIsABinaryOperator(instruction) && !LLVMIsAUnaryOperator(instruction) && !LLVMIsACmpInst(instruction) &&
+        !LLVMIsACallInst(instruction) && !(LLVMIsACastInst(instruction) && !ir_is(instruction, LLVMBitCast)))
+        return false;
+    ir_foreach_operand(k, instruction)
+        if (is_long_double(LLVMGetOperand(instruction, k))) return true;
+    return is_long_double(instruction);
+}
+
+static struct refusal check_call(LLVMValueRef call, bool has_blocks) {
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+        return REFUSE("write plain C, " OR_HOST_ONLY, "a kernel cannot use inline assembly");
+    const char *name = ir_callee_name(call);
+    struct library_function library;
+    if (!ir_callee(call))
+        return REFUSE("choose with 'if' or 'switch' between calls by name",
+                      "a kernel cannot call through a function pointer that is known only at run time");
+    if (LLVMGetIntrinsicID(ir_callee(call))) return check_intrinsic(call, name);
+    if (g_str_equal(name, MARKER_LAUNCH_ONLY))
+        return has_blocks ? ACCEPT : refuse_outside_launch(ir_string_text(LLVMGetOperand(call, 0)));
+    if (g_str_equal(name, MARKER_ENTER_LAUNCH))
+        return REFUSE("use hd_for, which a thread runs as a loop, " OR_HOST_ONLY,
+                      "device code cannot start an hd_launch");
+    if (find_primitive(name) || is_failure_call(call) || g_str_has_prefix(name, "hd.") ||
+        find_library_function(name, &library))
+        return ACCEPT;
+    if (g_str_equal(name, "__errno_location"))
+        return REFUSE("test the result instead, " OR_HOST_ONLY, "a kernel cannot use errno, which is _Thread_local");
+    if (g_str_has_prefix(name, "hd_"))
+        return REFUSE("call it before or after the kernel, " OR_HOST_ONLY,
+                      "a kernel cannot call 'hd_%s', which is for host code",
+                      name + strlen(g_str_has_prefix(name, MARKER_PREFIX) ? MARKER_PREFIX : "hd_"));
+    return REFUSE("if it is yours, define it in this file or a header, and not as weak; otherwise put the call under "
+                  "hd_host_only",
+                  "a kernel cannot call '%s', which has no definition in this file and is not one of the library "
+                  "functions that devices have",
+                  name);
+}
+
+static struct refusal check_addresses(LLVMValueRef instruction, bool has_blocks, GHashTable *seen) {
+    g_autoptr(GPtrArray) globals = list_new();
+    collect_addressed_globals(instruction, seen, globals);
+    each(LLVMValueRef, global, globals) {
+        if (!LLVMIsAGlobalVariable(global))
+            return REFUSE("choose with 'if' or 'switch' between calls by name",
+                          "a kernel cannot use '%s' as a function pointer at run time", ir_name(global));
+        if (is_shared_variable(global) && !has_blocks) {
+            g_autofree char *what = g_strdup_printf("the hd_shared variable '%s'", ir_global_declaration(global).name);
+            return refuse_outside_launch(what);
+        }
+    }
+    return ACCEPT;
+}
+
+static struct refusal check(LLVMValueRef instruction, bool has_blocks, GHashTable *seen) {
+    if (ir_is(instruction, LLVMAlloca) && !LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
+        return refuse_dynamic_stack();
+    if (ir_is(instruction, LLVMAlloca) && LLVMGetAlignment(instruction) > HD_MAX_ALIGNMENT)
+        return REFUSE("lower its alignment", "a kernel cannot have a variable aligned to more than 256 bytes");
+    if (ir_is(instruction, LLVMCallBr) || ir_is(instruction, LLVMIndirectBr))
+        return REFUSE("write plain C, " OR_HOST_ONLY, "a kernel cannot use inline assembly or a computed 'goto'");
+    if (computes_with_long_double(instruction))
+        return REFUSE("use double", "a kernel cannot do long double arithmetic");
+    struct refusal refusal = ir_is(instruction, LLVMCall) ? check_call(instruction, has_blocks) : ACCEPT;
+    return refusal.cause ? refusal : check_addresses(instruction, has_blocks, seen);
+}
+
+void verify_kernel_part(const struct kernel *kernel, enum kernel_part part, LLVMValueRef function) {
+    g_autoptr(GHashTable) seen = map_new();
+    g_autoptr(GHashTable) reported = map_new();
+    ir_foreach_in_function(instruction, function) {
+        struct refusal refusal = check(instruction, kernel->kind != HD_KERNEL_FOR && part == PART_THREAD, seen);
+        g_autofree char *cause = refusal.cause;
+        if (!cause || !set_add(reported, g_intern_string(cause))) continue;
+        error_at(place_in_kernel(kernel, ir_location(instruction)), "%s", cause);
+        note_way_to(kernel, ir_location(instruction));
+        remedy("%s", refusal.remedy);
+    }
+}
+
+struct place place_in_kernel(const struct kernel *kernel, LLVMMetadataRef location) {
+    return location ? ir_place_of(location) : kernel->place;
+}
+
+void note_way_to(const struct kernel *kernel, LLVMMetadataRef location) {
+    ir_note_inlined_calls(location);
+    struct place place = place_in_kernel(kernel, location);
+    if (place.file != kernel->place.file || place.line != kernel->place.line)
+        note_at(kernel->place, "in the kernel that starts here");
+}
+
+bool is_shared_variable(LLVMValueRef global) {
+    return LLVMIsAGlobalVariable(global) && g_strcmp0(LLVMGetSection(global), MARKER_SHARED_SECTION) == 0;
+}
+
+void collect_addressed_globals(LLVMValueRef instruction, GHashTable *seen, GPtrArray *globals) {
+    unsigned count =
+        ir_is(instruction, LLVMCall) ? LLVMGetNumArgOperands(instruction) : (unsigned)LLVMGetNumOperands(instruction);
+    for (unsigned k = 0; k < count; k++) ir_collect_globals(LLVMGetOperand(instruction, k), seen, globals);
+}

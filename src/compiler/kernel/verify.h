@@ -1,0 +1,15 @@
+// Refuses what no device can run.
+#pragma once
+
+#include "kernel/kernel.h"
+
+// Takes a part of a kernel with everything inlined.
+void verify_kernel_part(const struct kernel *kernel, enum kernel_part part, LLVMValueRef function);
+
+// The place to blame for something at `location`, and the notes that lead from there back to its kernel.
+struct place place_in_kernel(const struct kernel *kernel, LLVMMetadataRef location);
+void note_way_to(const struct kernel *kernel, LLVMMetadataRef location);
+
+bool is_shared_variable(LLVMValueRef global);
+// The global variables and functions whose addresses an instruction uses, if `seen` does not have them yet.
+void collect_addressed_globals(LLVMValueRef instruction, GHashTable *seen, GPtrArray *globals);

@@ -1,0 +1,174 @@
+#include "kernel/writes.h"
+
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/passes.h"
+#include "ir/source.h"
+#include "kernel/library.h"
+#include "kernel/verify.h"
+
+GPtrArray *derived_pointers(LLVMValueRef address, GHashTable *set) {
+    GPtrArray *pointers = list_new();
+    list_add(pointers, address);
+    set_add(set, address);
+    each(LLVMValueRef, pointer, pointers)
+        ir_foreach_user(user, pointer)
+            if ((ir_is(user, LLVMGetElementPtr) || ir_is(user, LLVMPHI) || ir_is(user, LLVMSelect)) &&
+                set_add(set, user))
+                list_add(pointers, user);
+    return pointers;
+}
+
+static LLVMValueRef first_write(LLVMValueRef address) {
+    g_autoptr(GHashTable) derived = map_new();
+    g_autoptr(GHashTable) writes = map_new();
+    g_autoptr(GPtrArray) pointers = derived_pointers(address, derived);
+    each(LLVMValueRef, pointer, pointers)
+        ir_foreach_user(user, pointer)
+            ir_foreach_operand(k, user)
+                if (LLVMGetOperand(user, k) == pointer && writes_through_operand(user, k)) set_add(writes, user);
+    if (g_hash_table_size(writes))
+        ir_foreach_in_function(instruction, ir_function_of(address))
+            if (set_has(writes, instruction)) return instruction;
+    return NULL;
+}
+
+// Clang makes a complex number a struct that has no name.
+static bool is_local_scalar(const struct variable *variable) {
+    if (!LLVMIsAAllocaInst(variable->host) || !variable->bytes) return false;
+    LLVMTypeRef type = LLVMGetAllocatedType(variable->host);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind != LLVMArrayTypeKind && (kind != LLVMStructTypeKind || LLVMIsLiteralStruct(type));
+}
+
+// Gives the function a variable of its own that starts as a copy. If nothing reads that copy, the address falls unused.
+static bool try_to_privatise(const struct variable *variable, LLVMValueRef address) {
+    LLVMValueRef function = ir_function_of(address);
+    LLVMValueRef own = ir_local(function, LLVMGetAllocatedType(variable->host), variable->name);
+    LLVMSetAlignment(own, variable->alignment);
+    LLVMReplaceAllUsesWith(address, own);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetNextInstruction(address));
+    ir_copy(builder, own, address, variable->bytes, variable->alignment);
+    ir_run_function_passes(function, "sroa<preserve-cfg>", NULL);
+    g_autoptr(GHashTable) derived = map_new();
+    g_autoptr(GPtrArray) pointers = derived_pointers(address, derived);
+    each(LLVMValueRef, pointer, pointers)
+        ir_foreach_user(user, pointer)
+            if (!set_has(derived, user) && (!ir_is(user, LLVMLoad) || LLVMGetFirstUse(user))) return false;
+    return true;
+}
+
+static void explain_write(const struct variable *variable) {
+    note_at(variable->place, "declared here");
+    if (is_local_scalar(variable) || variable->bytes <= 16)
+        remedy("to add it up, write hd_reduce(+, %s) before the kernel; for a result, store through a pointer from "
+               "hd_new; for a temporary, declare it inside the kernel",
+               variable->name);
+    else
+        remedy("a kernel sees a copy of '%s': allocate it with hd_new, declare it inside the kernel, or add it up with "
+               "hd_reduce",
+               variable->name);
+}
+
+static void check_variable(const struct kernel *kernel, struct variable *variable, enum kernel_part part) {
+    LLVMValueRef write = first_write(variable->address[part]);
+    if (!write) return;
+    LLVMMetadataRef location = ir_location(write);
+    variable->first_write = place_in_kernel(kernel, location);
+    if (part == PART_THREAD && is_local_scalar(variable) && try_to_privatise(variable, variable->address[part])) {
+        variable->role = ROLE_PRIVATE;
+        return;
+    }
+    error_at(variable->first_write, "this kernel assigns '%s', which is declared outside it", variable->name);
+    note_way_to(kernel, location);
+    explain_write(variable);
+}
+
+void check_writes(struct kernel *kernel) {
+    each(struct variable *, variable, kernel->variables)
+        for (int part = 0; part < PART_COUNT; part++)
+            if (variable->role == ROLE_CAPTURED && variable->address[part]) check_variable(kernel, variable, part);
+}
+
+enum access { ACCESS_NONE, ACCESS_READ, ACCESS_ASSIGN };
+
+struct liveness {
+    const struct variable *variable;
+    GHashTable *pointers;     // into the variable
+    GHashTable *kernel_calls; // the kernel of each call of an outlined body
+};
+
+static bool kernel_reads(const struct kernel *kernel, LLVMValueRef host) {
+    each(struct variable *, variable, kernel->variables)
+        if (variable->host == host) return variable->role != ROLE_PRIVATE && variable->role != ROLE_UNUSED;
+    return false;
+}
+
+// A complex number is assigned part by part, the imaginary part last.
+static bool completes_assignment(const struct variable *variable, LLVMValueRef store) {
+    LLVMValueRef pointer = LLVMGetOperand(store, 1);
+    if (pointer == variable->host)
+        return ir_size_of(ir_module_of(store), LLVMTypeOf(LLVMGetOperand(store, 0))) == variable->bytes;
+    LLVMValueRef before = LLVMGetPreviousInstruction(store);
+    return ir_is(before, LLVMStore) && LLVMGetOperand(before, 1) != pointer &&
+           ir_base_pointer(LLVMGetOperand(before, 1)) == variable->host &&
+           ir_size_of(ir_module_of(store), LLVMTypeOf(LLVMGetOperand(store, 0))) * 2 == variable->bytes;
+}
+
+static enum access access_of(const struct liveness *liveness, LLVMValueRef instruction) {
+    const struct kernel *kernel = map_get(liveness->kernel_calls, instruction);
+    if (kernel) return kernel_reads(kernel, liveness->variable->host) ? ACCESS_READ : ACCESS_NONE;
+    if (set_has(liveness->pointers, instruction)) return ACCESS_NONE;
+    if (ir_is(instruction, LLVMStore) && set_has(liveness->pointers, LLVMGetOperand(instruction, 1)))
+        return completes_assignment(liveness->variable, instruction) ? ACCESS_ASSIGN : ACCESS_NONE;
+    ir_foreach_operand(k, instruction)
+        if (set_has(liveness->pointers, LLVMGetOperand(instruction, k))) return ACCESS_READ;
+    return ACCESS_NONE;
+}
+
+static LLVMValueRef read_after(const struct liveness *liveness, LLVMValueRef call) {
+    g_autoptr(GHashTable) seen = map_new();
+    g_autoptr(GPtrArray) starts = list_new();
+    list_add(starts, LLVMGetNextInstruction(call));
+    each(LLVMValueRef, start, starts)
+        for (LLVMValueRef instruction = start; instruction; instruction = LLVMGetNextInstruction(instruction)) {
+            enum access access = access_of(liveness, instruction);
+            if (access == ACCESS_READ) return instruction;
+            if (access == ACCESS_ASSIGN) break;
+            if (!LLVMIsATerminatorInst(instruction)) continue;
+            ir_foreach_successor(k, instruction)
+                if (set_add(seen, LLVMGetSuccessor(instruction, k)))
+                    list_add(starts, LLVMGetFirstInstruction(LLVMGetSuccessor(instruction, k)));
+        }
+    return NULL;
+}
+
+// Once the address is stored, any later code may read the variable.
+static LLVMValueRef escape_of(GPtrArray *pointers) {
+    each(LLVMValueRef, pointer, pointers)
+        ir_foreach_user(user, pointer)
+            if (ir_is(user, LLVMPtrToInt) || (ir_is(user, LLVMStore) && LLVMGetOperand(user, 0) == pointer))
+                return user;
+    return NULL;
+}
+
+static void check_private(const struct kernel *kernel, const struct variable *variable, GHashTable *kernel_calls) {
+    g_autoptr(GHashTable) derived = map_new();
+    g_autoptr(GPtrArray) pointers = derived_pointers(variable->host, derived);
+    struct liveness liveness = {variable, derived, kernel_calls};
+    LLVMValueRef read = read_after(&liveness, kernel->statement->call);
+    LLVMValueRef escape = read ? NULL : escape_of(pointers);
+    if (!read && !escape) return;
+    error_at(variable->first_write, "this kernel assigns '%s', which is declared outside it and %s", variable->name,
+             read ? "is read afterwards" : "may be read through a pointer");
+    note_at(ir_place(read ? read : escape), read ? "read here" : "its address is taken here");
+    explain_write(variable);
+}
+
+void check_private_variables(GPtrArray *kernels) {
+    g_autoptr(GHashTable) kernel_calls = map_new();
+    each(struct kernel *, kernel, kernels) map_put(kernel_calls, kernel->statement->call, kernel);
+    each(struct kernel *, kernel, kernels)
+        each(struct variable *, variable, kernel->variables)
+            if (variable->role == ROLE_PRIVATE) check_private(kernel, variable, kernel_calls);
+}

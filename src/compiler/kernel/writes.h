@@ -1,0 +1,13 @@
+// A kernel may not write to a variable that is declared outside it, unless that variable can be private.
+#pragma once
+
+#include "kernel/kernel.h"
+
+// Reports each write, or gives the kernel its own variable if every iteration assigns it before reading it.
+void check_writes(struct kernel *kernel);
+
+// Reports each private variable whose value the host, or another of `kernels`, may read afterwards.
+void check_private_variables(GPtrArray *kernels);
+
+// The address and every pointer that may be computed from it, as a list and as a set.
+GPtrArray *derived_pointers(LLVMValueRef address, GHashTable *set);

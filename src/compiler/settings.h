@@ -1,0 +1,16 @@
+// What the command line decides for the translation of one file.
+#pragma once
+
+#include "diagnostics.h"
+
+enum debug_level { DEBUG_NONE, DEBUG_LINES, DEBUG_FULL };
+
+struct settings {
+    const char *library_directory; // holds the device libraries
+    GPtrArray *targets;            // of const struct target
+    unsigned warp_size;            // 0 unless pinned
+    enum debug_level debug;
+    enum warning_mode nested_for_warning;
+    bool report;
+    const char *stem; // with --hd-save-temps, what the saved files' names start with; else NULL
+};

@@ -1,0 +1,26 @@
+#include "targets/cpu/isa.h"
+
+// LLVM's generic tuning splits AVX2 gathers into scalar code, which is several times longer and no faster.
+static const struct isa x86_64[HD_CPU_ISA_COUNT] = {
+    [HD_CPU_BASELINE] = {"baseline", "x86-64", "", 16, false, 0, false, false, 'b'},
+    [HD_CPU_AVX2] = {"avx2", "x86-64-v3", "+fast-gather", 32, true, 4, false, true, 'd'},
+    [HD_CPU_AVX512] = {"avx512", "x86-64-v4", "+fast-gather", 64, true, 1, true, true, 'e'},
+};
+
+static const struct isa other = {.name = "baseline", .processor = "generic", .features = "", .vector_bytes = 16};
+
+const struct isa *find_isa(LLVMModuleRef module, enum hd_cpu_isa copy) {
+    if (g_str_has_prefix(LLVMGetTarget(module), "x86_64")) return &x86_64[copy];
+    return copy == HD_CPU_BASELINE ? &other : NULL;
+}
+
+void compile_for_isa(LLVMValueRef function, const struct isa *isa) {
+    g_autofree char *bits = g_strdup_printf("%u", isa->vector_bytes * 8);
+    ir_add_string_attribute(function, "target-cpu", isa->processor);
+    ir_add_string_attribute(function, "target-features", isa->features);
+    ir_add_string_attribute(function, "tune-cpu", "generic");
+    ir_add_string_attribute(function, "prefer-vector-width", bits);
+    ir_add_string_attribute(function, "probe-stack", "inline-asm");
+    ir_add_attributes(function, LLVMAttributeFunctionIndex, "nounwind");
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute("uwtable", 2));
+}

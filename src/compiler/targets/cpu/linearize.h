@@ -1,0 +1,11 @@
+// Rewrites a thread's function so that all lanes of a vector follow one path, with masks in place of the branches
+// that they disagree on. The result is still scalar: a mask is an i1 that varies by lane.
+#pragma once
+
+#include "targets/cpu/lanes.h"
+
+// Puts a function in the form that the analyses need, and removes the marks of kernel/convergence.h.
+void prepare_control_flow(LLVMValueRef function);
+
+// Takes a prepared function that gives no value. Gives the one that replaces it.
+LLVMValueRef linearize(LLVMValueRef function, struct lanes lanes);

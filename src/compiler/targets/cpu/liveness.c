@@ -1,0 +1,90 @@
+#include "targets/cpu/liveness.h"
+
+#include "ir/build.h"
+#include "ir/cfg.h"
+
+// About what a spill and a reload cost, counted in instructions.
+enum { RECOMPUTED_INSTRUCTIONS = 12 };
+
+static LLVMBasicBlockRef block_of_use(LLVMValueRef user, unsigned k) {
+    return ir_is(user, LLVMPHI) ? LLVMGetIncomingBlock(user, k) : LLVMGetInstructionParent(user);
+}
+
+// Walks back from each use to the definition.
+static bool mark_live(const Cfg *cfg, LLVMValueRef value, GHashTable *live) {
+    g_autoptr(GPtrArray) pending = list_new();
+    g_autoptr(GHashTable) seen = map_new();
+    ir_foreach_user(user, value)
+        ir_foreach_operand(k, user)
+            if (LLVMGetOperand(user, k) == value) list_add(pending, cfg_find(cfg, block_of_use(user, k)));
+    bool is_live = false;
+    each(struct cfg_block *, block, pending) {
+        if (!block || block->block == LLVMGetInstructionParent(value) || !set_add(seen, block)) continue;
+        GPtrArray *values = map_get(live, block->block);
+        if (values) list_add(values, value), is_live = true;
+        g_ptr_array_extend(pending, block->predecessors, NULL, NULL);
+    }
+    return is_live;
+}
+
+GPtrArray *find_live_values(LLVMValueRef function, GPtrArray *resumes, GHashTable *live) {
+    g_autoptr(Cfg) cfg = cfg_new(function);
+    GPtrArray *values = list_new();
+    each(LLVMBasicBlockRef, resume, resumes) map_put(live, resume, list_new());
+    ir_foreach_in_function(instruction, function)
+        if (LLVMGetFirstUse(instruction) && mark_live(cfg, instruction, live)) list_add(values, instruction);
+    return values;
+}
+
+void replace_distant_uses(LLVMValueRef value, LLVMValueRef (*replacement)(LLVMBuilderRef, LLVMValueRef),
+                          LLVMValueRef context) {
+    g_autoptr(GPtrArray) users = ir_users(value);
+    g_autoptr(GHashTable) by_block = map_new();
+    each(LLVMValueRef, user, users)
+        ir_foreach_operand(k, user) {
+            LLVMBasicBlockRef block = block_of_use(user, k);
+            if (LLVMGetOperand(user, k) != value || block == LLVMGetInstructionParent(value)) continue;
+            if (!map_get(by_block, block)) {
+                LLVMValueRef first = LLVMGetFirstInstruction(block);
+                while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
+                g_auto(LLVMBuilderRef) builder = ir_builder_before(first);
+                map_put(by_block, block, replacement(builder, context));
+            }
+            LLVMSetOperand(user, k, map_get(by_block, block));
+        }
+}
+
+static bool reads_constant_parameter(LLVMValueRef load) {
+    LLVMValueRef base = ir_base_pointer(LLVMGetOperand(load, 0)), function = ir_function_of(load);
+    for (unsigned k = 0; k < LLVMCountParams(function); k++)
+        if (LLVMGetParam(function, k) == base)
+            return LLVMGetEnumAttributeAtIndex(function, k + 1, ir_attribute_kind("readonly"));
+    return false;
+}
+
+static bool can_recompute(LLVMValueRef value, int *budget) {
+    if (!LLVMIsAInstruction(value)) return true;
+    bool is_pure = (LLVMIsABinaryOperator(value) && !ir_is_division(value)) || LLVMIsACastInst(value) ||
+                   LLVMIsACmpInst(value) || ir_is(value, LLVMGetElementPtr) || ir_is(value, LLVMSelect) ||
+                   ir_is(value, LLVMInsertElement) || ir_is(value, LLVMShuffleVector) ||
+                   (ir_is(value, LLVMLoad) && reads_constant_parameter(value));
+    if (!is_pure || --*budget < 0) return false;
+    ir_foreach_operand(k, value)
+        if (!can_recompute(LLVMGetOperand(value, k), budget)) return false;
+    return true;
+}
+
+static LLVMValueRef recompute(LLVMBuilderRef builder, LLVMValueRef value) {
+    if (!LLVMIsAInstruction(value)) return value;
+    LLVMValueRef copy = LLVMInstructionClone(value);
+    ir_foreach_operand(k, value) LLVMSetOperand(copy, k, recompute(builder, LLVMGetOperand(value, k)));
+    LLVMInsertIntoBuilder(builder, copy);
+    return copy;
+}
+
+void recompute_live_values(GPtrArray *values) {
+    each(LLVMValueRef, value, values) {
+        int budget = RECOMPUTED_INSTRUCTIONS;
+        if (can_recompute(value, &budget)) replace_distant_uses(value, recompute, value);
+    }
+}

@@ -1,0 +1,80 @@
+#include "targets/cpu/plans.h"
+
+#include <stddef.h>
+
+#include "device/cpu/plan.h"
+#include "ir/build.h"
+#include "kernel/primitives.h"
+#include "targets/cpu/lanes.h"
+
+enum {
+    ORDERED_STRIP = 32,           // part of the order of a floating-point reduction, so the same everywhere
+    UNMASKED_INSTRUCTIONS = 3000, // above this, a second copy for whole vectors costs more to compile than it saves
+    COMMON_ROW = 16,              // the one row length below the width that gets code even if it is not a constant
+};
+
+// Two registers of 32-bit values: enough to hide latency, and 64-bit values still leave registers over.
+static unsigned strip_width(const struct kernel *kernel, const struct isa *isa) {
+    return kernel->order_matters ? ORDERED_STRIP : isa->vector_bytes / 2;
+}
+
+// The extent if it is known and allowed, else 0.
+static unsigned known_extent(const struct kernel *kernel, int axis) {
+    struct known extent = kernel->block[axis];
+    return extent.is_known && extent.value > 0 && extent.value <= HD_MAX_BLOCK_THREADS ? (unsigned)extent.value : 0;
+}
+
+static struct form form_for_known_block(unsigned width, unsigned row, unsigned threads) {
+    while (width / 2 >= threads) width /= 2;
+    unsigned group = MIN(row & (0 - row), width);
+    bool is_flat = row == threads;
+    return (struct form){width, !is_flat && group >= MAX(width / MAX_GROUPS, MIN(width, 8)) ? group : 0,
+                         threads % width == 0, is_flat};
+}
+
+unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
+                      struct form forms[MAX_FORMS]) {
+    bool is_small = ir_instruction_count(thread) <= UNMASKED_INSTRUCTIONS;
+    if (kernel->kind == HD_KERNEL_FOR) {
+        forms[0] = (struct form){.width = strip_width(kernel, isa), .is_full = is_small};
+        return 1;
+    }
+    // Unless lanes talk to each other, a vector need not be a warp.
+    unsigned width = function_calls_primitive_with(thread, PRIMITIVE_CROSSES_LANES) ? warp_size : CPU_WARP_SIZE;
+    unsigned row = known_extent(kernel, 0), rows = known_extent(kernel, 1) * known_extent(kernel, 2), count = 0;
+    if (row && rows) {
+        forms[0] = form_for_known_block(width, row, row * rows);
+        return 1;
+    }
+    bool is_flat = rows == 1;
+    if (is_small && width > 1) forms[count++] = (struct form){width, width, true, is_flat};
+    if (is_small && !is_flat && width > COMMON_ROW) forms[count++] = (struct form){width, COMMON_ROW, true, false};
+    forms[count++] = (struct form){width, 0, width == 1, is_flat};
+    return count;
+}
+
+LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struct form form, unsigned warp_size,
+                        LLVMValueRef vectors, LLVMValueRef combine_one) {
+    LLVMValueRef words[IR_WORDS(struct cpu_plan)] = {0};
+#define FIELD(name) IR_FIELD(words, struct cpu_plan, name)
+    FIELD(thread) = kernel_part(kernel, device, PART_THREAD);
+    FIELD(initialise) = kernel_part(kernel, device, PART_INITIALISE);
+    FIELD(combine) = kernel_part(kernel, device, PART_COMBINE);
+    FIELD(vectors) = vectors;
+    FIELD(combine_one) = combine_one;
+    FIELD(kind) = ir_i64(kernel->kind);
+    FIELD(dimensions) = ir_i64(kernel->dimensions);
+    FIELD(result_bytes) = ir_i64((int64_t)kernel->result_bytes);
+    FIELD(order_matters) = ir_i64(kernel->order_matters);
+    FIELD(warp_size) = ir_i64(warp_size);
+    FIELD(width) = ir_i64(form.width);
+    FIELD(is_full) = ir_i64(form.is_full);
+    FIELD(is_flat) = ir_i64(form.is_flat);
+    FIELD(group) = ir_i64(form.group);
+    FIELD(knows_lower) = ir_i64(kernel->lower.is_known);
+    FIELD(lower) = ir_i64(kernel->lower.value);
+    FIELD(step) = ir_i64(kernel->step.is_known ? kernel->step.value : 0);
+    for (int axis = 0; axis < 3; axis++) (&FIELD(block))[axis] = ir_i64(known_extent(kernel, axis));
+#undef FIELD
+    return ir_record(device, "hd.plan", words, G_N_ELEMENTS(words));
+}

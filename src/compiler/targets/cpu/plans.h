@@ -1,0 +1,21 @@
+// Decides in which forms a kernel is compiled: how wide its vectors are, and which block shapes get code of their own.
+#pragma once
+
+#include "kernel/kernel.h"
+#include "targets/cpu/isa.h"
+
+enum { CPU_WARP_SIZE = 32, MAX_FORMS = 3 };
+
+// See struct cpu_plan. The first form that fits a launch runs it, and the last fits any.
+struct form {
+    unsigned width, group;
+    bool is_full, is_flat;
+};
+
+// `thread` is the kernel's PART_THREAD. Gives the number of forms.
+unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
+                      struct form forms[MAX_FORMS]);
+
+// The struct cpu_plan of a form. `vectors` and `combine_one` are its functions, or NULL.
+LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struct form form, unsigned warp_size,
+                        LLVMValueRef vectors, LLVMValueRef combine_one);

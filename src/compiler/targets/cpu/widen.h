@@ -1,0 +1,16 @@
+// Turns a linearised function for one thread into one for a whole vector of them.
+#pragma once
+
+#include "targets/cpu/isa.h"
+#include "targets/cpu/lanes.h"
+
+struct widening {
+    struct lanes lanes;
+    const struct isa *isa;
+    bool has_frame;       // private variables go to the frame parameter, rather than the stack
+    GHashTable *reported; // if not NULL, gathers and scatters are reported, each place once
+    uint64_t frame_bytes; // the result: how much of the frame is used
+};
+
+// Gives the function that replaces this one. That returns CPU_FINISHED or CPU_FAILED, and still calls the barrier.
+LLVMValueRef widen(LLVMValueRef function, struct widening *widening);

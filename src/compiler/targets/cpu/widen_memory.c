@@ -1,0 +1,190 @@
+// Loads and stores. A lane that is off never touches memory.
+#include "targets/cpu/widener.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "ir/source.h"
+
+// Up to this many elements apart, one long load and a shuffle beat a gather.
+enum { LARGEST_SHUFFLED_STRIDE = 4 };
+
+struct access {
+    LLVMValueRef old, pointer;
+    LLVMValueRef value; // what a store stores; NULL for a load
+    LLVMTypeRef type;
+    int64_t bytes;
+    struct shape shape; // of the pointer
+};
+
+static void report(const struct widener *widener, const struct access *access) {
+    GHashTable *reported = widener->options->reported;
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(access->old);
+    struct place place = ir_place_of(location);
+    if (!reported || !place.file) return;
+    g_autofree char *key = g_strdup_printf("%s:%u:%u:%d", place.file, place.line, place.column, access->value != NULL);
+    if (!set_add(reported, g_intern_string(key))) return;
+    const char *kind = access->value ? "store is a scatter" : "load is a gather";
+    if (access->shape.kind != SHAPE_AFFINE)
+        remark_at(place, "on the CPU this %s: its address does not follow the index", kind);
+    else
+        remark_at(place, "on the CPU this %s: neighbouring threads are %" G_GINT64_FORMAT " bytes apart", kind,
+                  access->shape.stride);
+}
+
+static LLVMValueRef like_original(LLVMValueRef built, const struct access *access) {
+    unsigned kind = ir_metadata_kind("tbaa");
+    LLVMSetMetadata(built, kind, LLVMGetMetadata(access->old, kind));
+    return built;
+}
+
+// The pointer is operand 0 of a load and operand 1 of a store, in the masked intrinsics too.
+static LLVMValueRef call_masked(LLVMBuilderRef builder, const struct access *access, const char *name,
+                                LLVMValueRef pointer, LLVMValueRef value, LLVMValueRef mask) {
+    LLVMTypeRef type = LLVMVectorType(access->type, LLVMGetVectorSize(LLVMTypeOf(mask)));
+    LLVMValueRef call =
+        value ? ir_call_intrinsic(builder, name, IR_TYPES(type, LLVMTypeOf(pointer)), IR_VALUES(value, pointer, mask))
+              : ir_call_intrinsic(builder, name, IR_TYPES(type, LLVMTypeOf(pointer)),
+                                  IR_VALUES(pointer, mask, LLVMConstNull(type)));
+    LLVMAddCallSiteAttribute(call, value ? 2 : 1,
+                             ir_attribute("align", (uint64_t)MIN(LLVMGetAlignment(access->old), access->bytes)));
+    like_original(call, access);
+    // The freeze stops LLVM 22.1 from moving the load to a later select, past a store (llvm-project issue 215453).
+    return value ? NULL : LLVMBuildFreeze(builder, call, "");
+}
+
+// One run of lanes, `step` elements apart. Only a step of 1 or -1 may be masked, or stored.
+static LLVMValueRef access_run(struct widener *widener, const struct access *access, unsigned piece, bool is_masked) {
+    LLVMBuilderRef builder = widener->builder;
+    unsigned pieces = piece_count(widener, access->shape), span = widener->width / pieces;
+    unsigned alignment = (unsigned)MIN(LLVMGetAlignment(access->old), access->bytes);
+    int64_t step = access->shape.stride / access->bytes, lowest = step < 0 ? span - 1 : 0,
+            first = piece * span + lowest;
+    LLVMValueRef pointer =
+        step_from(builder, base_of(widener, access->pointer, piece, pieces), access->shape.stride, ir_i64(lowest));
+    LLVMValueRef value =
+                     access->value ? build_slice(builder, vector_of(widener, access->value), first, step, span) : NULL,
+                 loaded;
+    if (is_masked) {
+        LLVMValueRef mask = build_slice(builder, mask_vector(widener), first, step, span);
+        loaded = call_masked(builder, access, value ? "llvm.masked.store" : "llvm.masked.load", pointer, value, mask);
+    } else if (value) {
+        like_original(ir_store(builder, value, pointer, alignment), access);
+        return NULL;
+    } else {
+        loaded =
+            ir_load(builder, LLVMVectorType(access->type, (span - 1) * (unsigned)ABS(step) + 1), pointer, alignment);
+        if (ABS(step) == 1) like_original(loaded, access);
+    }
+    return loaded ? build_slice(builder, loaded, lowest * ABS(step), step, span) : NULL;
+}
+
+static LLVMValueRef access_runs(struct widener *widener, const struct access *access, bool is_masked) {
+    LLVMValueRef runs[MAX_GROUPS];
+    unsigned pieces = piece_count(widener, access->shape);
+    for (unsigned k = 0; k < pieces; k++) runs[k] = access_run(widener, access, k, is_masked);
+    return access->value ? NULL : build_concatenation(widener->builder, runs, pieces);
+}
+
+// AVX2 has masked stores, but on AMD processors they take over ten times as long as plain ones.
+static LLVMValueRef access_consecutive(struct widener *widener, const struct access *access) {
+    const struct isa *isa = widener->options->isa;
+    bool can_mask = isa->least_masked_bytes && access->bytes >= isa->least_masked_bytes;
+    if (!widener->mask || isa->has_mask_registers || (can_mask && !access->value))
+        return access_runs(widener, access, widener->mask != NULL);
+    struct fork fork = fork_begin(widener, build_all(widener->builder, mask_vector(widener)));
+    fork_otherwise(widener, &fork, access_runs(widener, access, false));
+    return fork_end(widener, &fork,
+                    can_mask ? access_runs(widener, access, true) : widen_serially(widener, access->old));
+}
+
+// Without the instruction, LLVM would give each lane a branch of its own.
+static LLVMValueRef access_scattered(struct widener *widener, const struct access *access) {
+    const struct isa *isa = widener->options->isa;
+    report(widener, access);
+    bool has_instruction = access->bytes >= 4 && (access->value ? isa->has_mask_registers : isa->has_gathers);
+    if (widener->mask && !has_instruction) return widen_serially(widener, access->old);
+    LLVMValueRef pointers = vector_of(widener, access->pointer);
+    LLVMValueRef value = access->value ? vector_of(widener, access->value) : NULL;
+    return call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather", pointers, value,
+                       mask_vector(widener));
+}
+
+// As in a loop over the lanes, the last one's value stays.
+static void store_once(struct widener *widener, const struct access *access) {
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef value;
+    if (is_uniform(widener->shapes, access->value)) {
+        value = scalar_of(widener, access->value);
+    } else {
+        LLVMValueRef bits = bits_of(builder, mask_vector(widener));
+        LLVMValueRef above =
+            ir_call_intrinsic(builder, "llvm.ctlz", IR_TYPES(ir_int(64)), IR_VALUES(bits, ir_bool(true)));
+        value = LLVMBuildExtractElement(builder, vector_of(widener, access->value),
+                                        LLVMBuildSub(builder, ir_i64(63), above, ""), "");
+    }
+    like_original(ir_store(builder, value, scalar_of(widener, access->pointer), LLVMGetAlignment(access->old)), access);
+}
+
+LLVMValueRef load_for_group(struct widener *widener, LLVMValueRef old, unsigned piece) {
+    LLVMBuilderRef builder = widener->builder;
+    struct shape shape = shape_of(widener->shapes, LLVMGetOperand(old, 0));
+    unsigned pieces = piece_count(widener, shape), span = widener->width / pieces;
+    LLVMValueRef pointer = base_of(widener, LLVMGetOperand(old, 0), piece, pieces);
+    if (widener->mask && pieces > 1) {
+        LLVMValueRef is_on = build_any(builder, build_slice(builder, mask_vector(widener), piece * span, 1, span));
+        pointer =
+            LLVMBuildSelect(builder, is_on, pointer,
+                            scratch_slot(widener, 0, (unsigned)ir_size_of(ir_module_of(old), LLVMTypeOf(old))), "");
+    }
+    LLVMValueRef load = ir_load(builder, LLVMTypeOf(old), pointer, MIN(LLVMGetAlignment(old), 8));
+    return widener->mask ? load : like_original(load, &(struct access){.old = old});
+}
+
+static LLVMValueRef load_repeated(struct widener *widener, const struct access *access) {
+    LLVMValueRef runs[MAX_GROUPS];
+    unsigned pieces = piece_count(widener, access->shape);
+    for (unsigned k = 0; k < pieces; k++)
+        runs[k] = build_splat(widener->builder, load_for_group(widener, access->old, k), widener->width / pieces);
+    return build_concatenation(widener->builder, runs, pieces);
+}
+
+typedef LLVMValueRef strategy(struct widener *widener, const struct access *access);
+
+static LLVMValueRef load_and_shuffle(struct widener *widener, const struct access *access) {
+    return access_runs(widener, access, false);
+}
+
+static strategy *strategy_for_affine(const struct widener *widener, const struct access *access) {
+    int64_t stride = access->shape.stride;
+    if (stride == access->bytes || stride == -access->bytes) return access_consecutive;
+    if (access->value) return NULL;
+    if (!stride) return load_repeated;
+    bool is_near = stride % access->bytes == 0 && stride > 0 && stride / access->bytes <= LARGEST_SHUFFLED_STRIDE;
+    return is_near && !widener->mask ? load_and_shuffle : NULL;
+}
+
+// Whether a vector of the type lies in memory as an array of it does.
+static bool packs_like_array(const struct access *access) {
+    if (!is_simple_type(access->type) || access->bytes > 8) return false;
+    return LLVMGetTypeKind(access->type) != LLVMIntegerTypeKind ||
+           LLVMGetIntTypeWidth(access->type) == 8 * access->bytes;
+}
+
+LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old) {
+    struct access access = {.old = old, .pointer = ir_accessed_pointer(old)};
+    access.value = ir_is(old, LLVMStore) ? LLVMGetOperand(old, 0) : NULL;
+    access.type = LLVMTypeOf(access.value ? access.value : old);
+    access.bytes = (int64_t)ir_size_of(ir_module_of(old), access.type);
+    access.shape = shape_of(widener->shapes, access.pointer);
+    if (!is_plain_access(old) || !packs_like_array(&access)) return widen_serially(widener, old);
+    if (access.value && shape_is_uniform(access.shape)) {
+        store_once(widener, &access);
+        return NULL;
+    }
+    strategy *fast = access.shape.kind == SHAPE_AFFINE ? strategy_for_affine(widener, &access) : NULL;
+    if (!fast) return access_scattered(widener, &access);
+    if (!access.shape.is_guarded) return fast(widener, &access);
+    struct fork fork = fork_begin(widener, guard_of(widener, access.pointer));
+    fork_otherwise(widener, &fork, fast(widener, &access));
+    return fork_end(widener, &fork, widen_serially(widener, old));
+}

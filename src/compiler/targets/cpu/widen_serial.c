@@ -1,0 +1,141 @@
+// The form that any instruction can take: a loop over the lanes that are on, through vectors spilled to the stack.
+#include "targets/cpu/widener.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "ir/edit.h"
+
+enum { SLOT_ALIGNMENT = 64 };
+
+// Slots are handed out in order while spilling, and again in the same order inside the loop.
+struct spill {
+    struct widener *widener;
+    unsigned next_slot;
+    LLVMValueRef lane;
+};
+
+LLVMValueRef scratch_slot(struct widener *widener, unsigned number, unsigned element_bytes) {
+    GPtrArray *slots = widener->slots;
+    if (slots->len <= number) g_ptr_array_set_size(slots, (int)number + 1);
+    uint64_t bytes = (uint64_t)widener->width * MAX(element_bytes, 8);
+    if (!slots->pdata[number] || ir_alloca_bytes(slots->pdata[number]) < bytes)
+        slots->pdata[number] = ir_local_bytes(widener->function, bytes, SLOT_ALIGNMENT, "lanes");
+    return slots->pdata[number];
+}
+
+static unsigned bits_in(const struct widener *widener, LLVMTypeRef type) {
+    return (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(LLVMGetGlobalParent(widener->function)), type);
+}
+
+// A vector of i1, i24 or x86_fp80 is packed in memory, so its elements are spilled as wider integers.
+static LLVMTypeRef spilled_type(const struct widener *widener, LLVMTypeRef type) {
+    unsigned bits = bits_in(widener, type), rounded = 8;
+    while (rounded < bits) rounded *= 2;
+    return rounded == bits ? type : ir_int(rounded);
+}
+
+static LLVMTypeRef shaped_like(const struct widener *widener, LLVMValueRef value, LLVMTypeRef type) {
+    return ir_has_kind(value, LLVMVectorTypeKind) ? wide_type(widener, type) : type;
+}
+
+static LLVMValueRef to_spilled(const struct widener *widener, LLVMValueRef value, LLVMTypeRef type) {
+    if (spilled_type(widener, type) == type) return value;
+    LLVMValueRef integer =
+        LLVMBuildBitCast(widener->builder, value, shaped_like(widener, value, ir_int(bits_in(widener, type))), "");
+    return LLVMBuildZExt(widener->builder, integer, shaped_like(widener, value, spilled_type(widener, type)), "");
+}
+
+static LLVMValueRef from_spilled(const struct widener *widener, LLVMValueRef value, LLVMTypeRef type) {
+    if (spilled_type(widener, type) == type) return value;
+    LLVMValueRef integer =
+        LLVMBuildTrunc(widener->builder, value, shaped_like(widener, value, ir_int(bits_in(widener, type))), "");
+    return LLVMBuildBitCast(widener->builder, integer, shaped_like(widener, value, type), "");
+}
+
+// The next slot, or the lane's element of it.
+static LLVMValueRef take_slot(struct spill *spill, LLVMTypeRef type) {
+    struct widener *widener = spill->widener;
+    LLVMValueRef slot = scratch_slot(widener, spill->next_slot++, bits_in(widener, spilled_type(widener, type)) / 8);
+    return spill->lane ? LLVMBuildInBoundsGEP2(widener->builder, spilled_type(widener, type), slot, &spill->lane, 1, "")
+                       : slot;
+}
+
+// Without a lane these two move whole vectors; with one, that lane's scalars.
+static void put(struct spill *spill, LLVMValueRef value, LLVMTypeRef type) {
+    LLVMBuilderRef builder = spill->widener->builder;
+    if (is_simple_type(type)) {
+        LLVMValueRef spilled = to_spilled(spill->widener, value, type);
+        ir_store(builder, spilled, take_slot(spill, type), spill->lane ? 1 : SLOT_ALIGNMENT);
+        return;
+    }
+    for (unsigned k = 0; k < member_count(type); k++) put(spill, build_member(builder, value, k), member_type(type, k));
+}
+
+static LLVMValueRef get(struct spill *spill, LLVMTypeRef type) {
+    struct widener *widener = spill->widener;
+    if (is_simple_type(type)) {
+        LLVMTypeRef spilled =
+            spill->lane ? spilled_type(widener, type) : wide_type(widener, spilled_type(widener, type));
+        LLVMValueRef slot = take_slot(spill, type);
+        return from_spilled(widener, ir_load(widener->builder, spilled, slot, spill->lane ? 1 : SLOT_ALIGNMENT), type);
+    }
+    LLVMValueRef whole = LLVMGetPoison(spill->lane ? type : wide_type(widener, type));
+    for (unsigned k = 0; k < member_count(type); k++)
+        whole = build_with_member(widener->builder, whole, get(spill, member_type(type, k)), k);
+    return whole;
+}
+
+static bool needs_spill(const struct widener *widener, LLVMValueRef old) {
+    struct shape shape = shape_of(widener->shapes, old);
+    return !shape_is_exact(shape) || shape.is_grouped;
+}
+
+static void forbid_unrolling(LLVMValueRef branch) {
+    static const char name[] = "llvm.loop.unroll.disable";
+    LLVMMetadataRef text = LLVMMDStringInContext2(ir_context(), name, sizeof name - 1);
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir_context(), NULL, 0),
+                               LLVMMDNodeInContext2(ir_context(), &text, 1)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir_context(), parts, 2);
+    LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+    LLVMSetMetadata(branch, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(ir_context(), loop));
+}
+
+static void run_lane(struct widener *widener, LLVMValueRef old, LLVMValueRef lane) {
+    struct spill spill = {widener, 0, lane};
+    LLVMValueRef copy = LLVMInstructionClone(old);
+    ir_foreach_operand(k, old) {
+        LLVMValueRef operand = LLVMGetOperand(old, k);
+        LLVMSetOperand(copy, k,
+                       needs_spill(widener, operand) ? get(&spill, LLVMTypeOf(operand))
+                                                     : step_from(widener->builder, scalar_of(widener, operand),
+                                                                 shape_of(widener->shapes, operand).stride, lane));
+    }
+    LLVMInsertIntoBuilder(widener->builder, copy);
+    if (!ir_has_kind(old, LLVMVoidTypeKind)) put(&spill, copy, LLVMTypeOf(old));
+}
+
+LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old) {
+    LLVMBuilderRef builder = widener->builder;
+    // Building a vector may itself need the slots, so all are built before any is spilled.
+    g_autofree LLVMValueRef *vectors = g_new0(LLVMValueRef, LLVMGetNumOperands(old) + 1);
+    ir_foreach_operand(k, old)
+        if (needs_spill(widener, LLVMGetOperand(old, k))) vectors[k] = vector_of(widener, LLVMGetOperand(old, k));
+    LLVMValueRef all = bits_of(builder, mask_vector(widener));
+    struct spill spill = {widener, 0, NULL};
+    ir_foreach_operand(k, old)
+        if (vectors[k]) put(&spill, vectors[k], LLVMTypeOf(LLVMGetOperand(old, k)));
+
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), body = ir_new_block(widener->function, "lane");
+    LLVMBasicBlockRef after = ir_new_block(widener->function, "lanes.end");
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, all, ""), body, after);
+    LLVMPositionBuilderAtEnd(builder, body);
+    LLVMValueRef left = LLVMBuildPhi(builder, ir_int(64), "left");
+    run_lane(widener, old,
+             ir_call_intrinsic(builder, "llvm.cttz", IR_TYPES(ir_int(64)), IR_VALUES(left, ir_bool(true))));
+    LLVMValueRef rest = LLVMBuildAnd(builder, left, LLVMBuildSub(builder, left, ir_i64(1), ""), "");
+    ir_add_incoming(left, all, before);
+    ir_add_incoming(left, rest, body);
+    forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), body, after));
+    LLVMPositionBuilderAtEnd(builder, after);
+    return ir_has_kind(old, LLVMVoidTypeKind) ? NULL : get(&spill, LLVMTypeOf(old));
+}

@@ -1,0 +1,103 @@
+// What the files of the widening pass share.
+#pragma once
+
+#include "ir/build.h"
+#include "targets/cpu/shape_rules.h"
+#include "targets/cpu/widen.h"
+
+// An instruction's value in the new function. A varying one has a vector; an affine one has bases, and its vector is
+// built where it is needed. A struct, array or vector type is widened member by member.
+struct wide {
+    LLVMValueRef vector;
+    LLVMValueRef bases[MAX_GROUPS];
+    LLVMValueRef guard; // NULL unless the shape is guarded
+};
+
+struct widener {
+    struct widening *options;
+    const Shapes *shapes;
+    unsigned width;
+    LLVMValueRef function;
+    LLVMBuilderRef builder;
+    GHashTable *values;  // the struct wide of each old instruction
+    GHashTable *scalars; // the new parameters and blocks
+    GHashTable *built;   // the vectors of affine values that are valid where the builder stands
+    GPtrArray *slots;    // scratch space for one vector each
+    LLVMValueRef mask;   // the old value that says which lanes are on; NULL if all are
+};
+
+// widen_values.c
+
+LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type);
+unsigned member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned k);
+LLVMValueRef build_member(LLVMBuilderRef builder, LLVMValueRef whole, unsigned k);
+LLVMValueRef build_with_member(LLVMBuilderRef builder, LLVMValueRef whole, LLVMValueRef member, unsigned k);
+
+unsigned piece_count(const struct widener *widener, struct shape shape);
+// The base of one of `pieces` equal runs of lanes, for an affine value.
+LLVMValueRef base_of(const struct widener *widener, LLVMValueRef old, unsigned piece, unsigned pieces);
+LLVMValueRef scalar_of(const struct widener *widener, LLVMValueRef old);
+// NULL if the value is affine for certain.
+LLVMValueRef guard_of(const struct widener *widener, LLVMValueRef old);
+LLVMValueRef vector_of(struct widener *widener, LLVMValueRef old);
+LLVMValueRef vector_from_bases(struct widener *widener, LLVMValueRef old);
+// base + stride * lanes, for an integer or a pointer. `lanes` is an i64.
+LLVMValueRef step_from(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride, LLVMValueRef lanes);
+
+// widen_vectors.c
+
+LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned count);
+// Lanes first, first + step, … of a vector; those past its end are poison.
+LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, int64_t first, int64_t step, unsigned count);
+// Overwrites `parts`, whose count is a power of two.
+LLVMValueRef build_concatenation(LLVMBuilderRef builder, LLVMValueRef *parts, unsigned count);
+
+LLVMValueRef mask_vector(struct widener *widener);
+// A vector of i1 as an i64, and back.
+LLVMValueRef bits_of(LLVMBuilderRef builder, LLVMValueRef flags);
+LLVMValueRef flags_of(const struct widener *widener, LLVMValueRef bits);
+// The i64 with its lowest `count` bits set, where `count` is unsigned and may be any size.
+LLVMValueRef bits_below(LLVMBuilderRef builder, LLVMValueRef count, unsigned limit);
+LLVMValueRef build_any(LLVMBuilderRef builder, LLVMValueRef flags);
+LLVMValueRef build_all(LLVMBuilderRef builder, LLVMValueRef flags);
+
+// An if-else whose first side is the likely one. Each side may give a value, or NULL.
+struct fork {
+    LLVMBasicBlockRef otherwise, after, first_end;
+    LLVMValueRef first_value;
+};
+struct fork fork_begin(struct widener *widener, LLVMValueRef condition);
+void fork_otherwise(struct widener *widener, struct fork *fork, LLVMValueRef value);
+LLVMValueRef fork_end(struct widener *widener, struct fork *fork, LLVMValueRef value);
+
+// widen_operations.c
+
+// The same operation on other operands, scalar or vector, without the flags that would make wrapping poison.
+LLVMValueRef rebuild(LLVMBuilderRef builder, LLVMValueRef old, LLVMValueRef *operands, LLVMTypeRef type);
+// Any instruction that does not access memory, as a vector.
+LLVMValueRef widen_operation(struct widener *widener, LLVMValueRef old);
+
+// widen_affine.c
+
+struct wide widen_affine(struct widener *widener, LLVMValueRef old);
+// A comparison of consecutive values with one bound, worked out on scalars; NULL if it is not one.
+LLVMValueRef widen_affine_comparison(struct widener *widener, LLVMValueRef old);
+
+// widen_memory.c
+
+LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old);
+LLVMValueRef load_for_group(struct widener *widener, LLVMValueRef old, unsigned piece);
+
+// widen_calls.c
+
+// A call that crosses lanes or is the target's own. Gives false for any other.
+bool widen_lane_call(struct widener *widener, LLVMValueRef old, struct wide *result);
+// A call that has a vector form, or NULL.
+LLVMValueRef widen_function(struct widener *widener, LLVMValueRef old);
+
+// widen_serial.c
+
+// Runs any instruction once for each lane that is on, lowest first.
+LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old);
+LLVMValueRef scratch_slot(struct widener *widener, unsigned number, unsigned element_bytes);

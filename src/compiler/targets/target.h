@@ -1,0 +1,33 @@
+// What hdcc needs from a target.
+#pragma once
+
+#include "kernel/kernel.h"
+#include "settings.h"
+
+struct target_job {
+    const struct settings *settings;
+    GPtrArray *kernels;
+    LLVMModuleRef host;
+    LLVMModuleRef device; // the target's own copy, with its device library linked in; the target disposes of it
+    const char *unique;   // a word for symbol names, which differs between objects whose code differs
+
+    GPtrArray *codes;     // the target adds a constant of the host module for each kernel: hd_image.code
+    LLVMModuleRef native; // the target may leave optimised code for the host's processor, to be linked into the object
+};
+
+struct target {
+    const char *name; // also that of its device library, NAME.bc, and of its back end in the runtime
+    bool is_default, is_required;
+    unsigned warp_sizes;       // those that it can give, as a mask
+    const char *const *lowers; // the primitives that it handles itself, ending with NULL; its library defines the rest
+    void (*generate)(struct target_job *job);
+};
+
+// Ends with NULL.
+extern const struct target *const known_targets[];
+
+// Reads a list such as "cpu, cuda"; NULL means the defaults. Reports what is wrong with it and gives NULL.
+GPtrArray *choose_targets(const char *list, const char *origin, unsigned warp_size);
+
+// Reports each primitive that the target neither lowers nor has in its library, which is linked into `module`.
+bool check_primitives(const struct target *target, LLVMModuleRef module);

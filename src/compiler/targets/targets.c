@@ -1,0 +1,55 @@
+#include "targets/target.h"
+
+#include "kernel/primitives.h"
+#include "targets/cpu/cpu.h"
+
+const struct target *const known_targets[] = {&cpu_target, NULL};
+
+static const struct target *find_target(const char *name) {
+    for (const struct target *const *target = known_targets; *target; target++)
+        if (g_ascii_strcasecmp((*target)->name, name) == 0) return *target;
+    return NULL;
+}
+
+static void refuse_name(const char *name, const char *origin) {
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const struct target *const *target = known_targets; *target; target++)
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*target)->name);
+    if (g_regex_match_simple("^(cuda|hip(:.*)?|opencl|check)$", name, G_REGEX_CASELESS, 0))
+        error_at(NOWHERE, "%s: this release of hdcc cannot build for '%s'; it has: %s", origin, name, known->str);
+    else
+        error_at(NOWHERE,
+                 "%s: unknown target '%s'; the names are cpu, cuda, hip:ARCH, opencl and check, of which this "
+                 "release has: %s",
+                 origin, name, known->str);
+}
+
+static bool gives_warp_size(const struct target *target, unsigned warp_size) {
+    return !warp_size || target->warp_sizes & warp_size;
+}
+
+GPtrArray *choose_targets(const char *list, const char *origin, unsigned warp_size) {
+    g_autoptr(GPtrArray) chosen = list_new();
+    for (const struct target *const *target = known_targets; *target; target++)
+        if ((*target)->is_required || (!list && (*target)->is_default && gives_warp_size(*target, warp_size)))
+            list_add(chosen, *target);
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+    for (char **name = names; *name; name++) {
+        if (!*g_strstrip(*name)) continue;
+        const struct target *target = find_target(*name);
+        if (!target) refuse_name(*name, origin);
+        else if (gives_warp_size(target, warp_size)) list_add_once(chosen, target);
+        else error_at(NOWHERE, "%s: the target '%s' cannot give a warp size of %u", origin, target->name, warp_size);
+    }
+    return error_count() ? NULL : g_steal_pointer(&chosen);
+}
+
+bool check_primitives(const struct target *target, LLVMModuleRef module) {
+    unsigned errors_before = error_count();
+    for (const struct primitive *primitive = primitives; primitive->name; primitive++) {
+        LLVMValueRef function = LLVMGetNamedFunction(module, primitive->name);
+        if ((!function || LLVMIsDeclaration(function)) && !g_strv_contains(target->lowers, primitive->name))
+            error_at(NOWHERE, "the target '%s' lacks the device primitive '%s'", target->name, primitive->name);
+    }
+    return error_count() == errors_before;
+}

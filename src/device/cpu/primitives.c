@@ -1,0 +1,20 @@
+// The primitives that do not cross lanes.
+#include <heddle/impl/primitives.h>
+
+#include "device/cpu/thread.h"
+
+long hd_impl_block_idx(int axis) { return hd_cpu_self()->index[axis]; }
+long hd_impl_thread_idx(int axis) { return hd_cpu_self()->index[3 + axis]; }
+long hd_impl_block_dim(int axis) { return hd_cpu_self()->block_dim[axis]; }
+long hd_impl_grid_dim(int axis) { return hd_cpu_self()->grid_dim[axis]; }
+int hd_impl_warp_size(void) { return (int)hd_cpu_self()->warp_size; }
+int hd_impl_lane(void) { return (int)(hd_cpu_self()->rank % hd_cpu_self()->warp_size); }
+int hd_impl_warp_idx(void) { return (int)(hd_cpu_self()->rank / hd_cpu_self()->warp_size); }
+void *hd_impl_shared_memory(void) { return hd_cpu_self()->shared; }
+
+void hd_impl_fail_if(bool failed, unsigned kind, const char *text, const char *file, unsigned line) {
+    const struct cpu_thread *self = hd_cpu_self();
+    const int64_t *at = self->index;
+    hd_cpu_fail_if(failed, self->failure, kind, text, file, line, at[0], at[1], at[2], at[3], at[4], at[5], at[6],
+                   at[7]);
+}
