@@ -16,11 +16,6 @@ void add_words(GPtrArray *words, ...) {
     va_end(list);
 }
 
-void add_argument(GPtrArray *words, const struct argument *argument) {
-    if (argument->language) add_words(words, "-x", argument->language, argument->text, "-x", "none", NULL);
-    else add_words(words, argument->text, argument->value, NULL);
-}
-
 GPtrArray *bare_clang_command(const struct command *command, enum stage stage) {
     GPtrArray *words = list_new();
     list_add(words, HEDDLE_CLANG);
@@ -36,6 +31,6 @@ GPtrArray *clang_command(const struct command *command, enum stage stage) {
     GPtrArray *words = bare_clang_command(command, stage);
     list_add(words, "-Qunused-arguments");
     each(struct argument *, argument, command->arguments)
-        if (argument->stages & stage) add_argument(words, argument);
+        if (argument->stages & stage) add_words(words, argument->text, argument->value, NULL);
     return words;
 }

@@ -11,6 +11,5 @@ GPtrArray *clang_command(const struct command *command, enum stage stage);
 // Only clang, and the headers and macros if the stage reads C.
 GPtrArray *bare_clang_command(const struct command *command, enum stage stage);
 
-// Ends with NULL.
+// Adds words up to the first NULL.
 void add_words(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
-void add_argument(GPtrArray *words, const struct argument *argument);

@@ -45,7 +45,8 @@ static int run_front_end(const struct command *command, const struct argument *s
     if (command->settings.debug != DEBUG_FULL) add_words(words, "-g", "-gno-split-dwarf", NULL);
     add_words(words, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
               "-fno-discard-value-names", "-fno-lto", "-emit-llvm", "-c", "-o", bitcode, NULL);
-    add_argument(words, source);
+    if (source->language) add_words(words, "-x", source->language, NULL);
+    list_add(words, source->text);
     return run_program(words);
 }
 

@@ -24,19 +24,30 @@ static void add_runtime(GPtrArray *words, const struct command *command) {
     add_words(words, "-lm", "-lpthread", "-ldl", "-Wl,--pop-state", NULL);
 }
 
+static void switch_language(GPtrArray *words, const char **current, const char *wanted) {
+    if (wanted != *current) add_words(words, "-x", wanted ? wanted : "none", NULL);
+    *current = wanted;
+}
+
 // `objects` has what each C source became: an object to link, or NULL if it needs nothing more.
 static int pass_to_clang(const struct command *command, GHashTable *objects) {
     GPtrArray *words = bare_clang_command(command, STAGE_LINK);
     if (g_hash_table_size(objects)) list_add(words, "-Qunused-arguments");
+    const char *language = NULL;
     each(struct argument *, argument, command->arguments) {
-        if (set_has(objects, argument)) add_words(words, map_get(objects, argument), NULL);
-        else if (argument->stages != STAGE_NONE) add_argument(words, argument);
+        const char *text = set_has(objects, argument) ? map_get(objects, argument) : argument->text;
+        if (!text || argument->stages == STAGE_NONE) continue;
+        if (!argument->stages)
+            switch_language(words, &language, set_has(objects, argument) ? NULL : argument->language);
+        add_words(words, text, argument->value, NULL);
     }
     if (command->goal == GOAL_OBJECT || command->goal == GOAL_ASSEMBLY)
         list_add(words, command->goal == GOAL_OBJECT ? "-c" : "-S");
     if (command->output) add_words(words, "-o", command->output, NULL);
-    if (command->goal == GOAL_LINK && (count_inputs(command, false) || find_flag(command, "-l*")))
+    if (command->goal == GOAL_LINK && (count_inputs(command, false) || find_flag(command, "-l*"))) {
+        switch_language(words, &language, NULL);
         add_runtime(words, command);
+    }
     return run_program(words);
 }
 

@@ -112,10 +112,9 @@ bool cfg_loop_holds(const struct cfg_loop *loop, const struct cfg_block *block) 
     return around == loop;
 }
 
-GHashTable *cfg_blocks_reaching(const GPtrArray *targets) {
-    GHashTable *reaching = map_new();
-    g_autoptr(GPtrArray) pending = g_ptr_array_copy((GPtrArray *)targets, NULL, NULL);
-    each(struct cfg_block *, block, pending)
-        if (set_add(reaching, block)) g_ptr_array_extend(pending, block->predecessors, NULL, NULL);
-    return reaching;
+bool cfg_is_reducible(const Cfg *cfg) {
+    each(struct cfg_block *, block, cfg->blocks)
+        each(struct cfg_block *, next, block->successors)
+            if (next->order <= block->order && !cfg_dominates(next, block)) return false;
+    return true;
 }

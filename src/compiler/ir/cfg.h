@@ -29,7 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cfg, cfg_free)
 // NULL if the block is unreachable.
 struct cfg_block *cfg_find(const Cfg *cfg, LLVMBasicBlockRef block);
 bool cfg_dominates(const struct cfg_block *a, const struct cfg_block *b);
+// Whether every cycle is a natural loop.
+bool cfg_is_reducible(const Cfg *cfg);
 // A NULL loop stands for the whole function.
 bool cfg_loop_holds(const struct cfg_loop *loop, const struct cfg_block *block);
-// The set of blocks from which one of `targets`, a list of blocks, can be reached. It includes them.
-GHashTable *cfg_blocks_reaching(const GPtrArray *targets);

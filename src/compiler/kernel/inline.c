@@ -58,7 +58,17 @@ static bool check_callee(const struct walk *walk, LLVMValueRef call) {
     return false;
 }
 
-static void add_local(struct summary *summary, LLVMValueRef alloca) {
+// Checked before inlining, which could make the length a constant.
+static void refuse_dynamic_local(const struct walk *walk, LLVMValueRef alloca) {
+    error_at(ir_place(alloca), "a kernel cannot have a local variable-length array, or use alloca");
+    note_chain(walk);
+    remedy("give the array a constant size, or allocate it with hd_new");
+}
+
+static void add_local(const struct walk *walk, struct summary *summary, LLVMValueRef alloca) {
+    if (!LLVMIsAConstant(LLVMGetOperand(alloca, 0)) || g_str_has_prefix(ir_name(alloca), "vla") ||
+        LLVMGetInstructionParent(alloca) != LLVMGetEntryBasicBlock(ir_function_of(alloca)))
+        refuse_dynamic_local(walk, alloca);
     uint64_t bytes = ir_alloca_bytes(alloca);
     if (bytes <= SMALL_VARIABLE || !LLVMGetFirstUse(alloca)) return;
     summary->own_bytes += bytes;
@@ -73,7 +83,7 @@ static struct summary summarise(struct walk *walk, LLVMValueRef function) {
     map_put(walk->summaries, function, summary);
     ir_foreach_in_function(instruction, function) {
         summary->instructions++;
-        if (ir_is(instruction, LLVMAlloca)) add_local(summary, instruction);
+        if (ir_is(instruction, LLVMAlloca)) add_local(walk, summary, instruction);
         LLVMValueRef callee = ir_callee(instruction);
         if (!callee || LLVMIsDeclaration(callee) || !check_callee(walk, instruction)) continue;
         ir_add_attributes(callee, LLVMAttributeFunctionIndex, "alwaysinline");

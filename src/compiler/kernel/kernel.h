@@ -33,7 +33,7 @@ struct variable {
     unsigned alignment;
     uint64_t offset;                  // in the argument record, or if reduced in the partial result
     LLVMValueRef address[PART_COUNT]; // what stands for its address in each function, until offsets are known
-    struct place first_write;         // of a private variable
+    LLVMMetadataRef first_write;      // the location, if it is private
 };
 
 enum operation {

@@ -72,8 +72,8 @@ static void check_entrances(const struct statement *statement, GHashTable *writt
     g_autoptr(GPtrArray) predecessors = ir_predecessors(block);
     each(LLVMBasicBlockRef, from, predecessors) {
         if (set_has(written, from) || from == LLVMGetInstructionParent(statement->enter)) continue;
-        error_at(ir_place(LLVMGetBasicBlockTerminator(from)), "a 'goto' or 'switch' cannot enter the body of %s",
-                 statement_keyword(statement));
+        error_at(ir_place(LLVMGetBasicBlockTerminator(from)),
+                 "a 'goto' or 'switch' cannot enter the body of this %s kernel", statement_keyword(statement));
         note_at(statement->place, "the kernel starts here");
         remedy("put the label before the kernel");
     }

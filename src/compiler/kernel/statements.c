@@ -64,7 +64,8 @@ static void add_clause(struct parser *parser, LLVMValueRef marker) {
     LLVMValueRef next = next_effect(LLVMGetNextInstruction(marker));
     map_put(parser->clauses_by_open, next, clauses);
     if (ir_calls(next, MARKER_OPEN)) return;
-    error_at(clause->place, "a reduction clause must stand directly before hd_for or hd_launch");
+    error_at(clause->place, "%s must stand directly before hd_for or hd_launch",
+             clause->combiner ? "hd_reduce_with" : "hd_reduce");
     remedy("move it there; for the sum over a nest, put it before the outermost hd_for");
 }
 

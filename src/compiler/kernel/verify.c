@@ -19,18 +19,13 @@ struct refusal {
 #define REFUSE(way_out, ...) ((struct refusal){g_strdup_printf(__VA_ARGS__), way_out})
 #define ACCEPT ((struct refusal){0})
 
-static struct refusal refuse_dynamic_stack(void) {
-    return REFUSE("give the array a constant size, or allocate it with hd_new",
-                  "a kernel cannot have a local variable-length array, or use alloca");
-}
-
 static struct refusal refuse_outside_launch(const char *name) {
     return REFUSE("write the kernel as hd_launch(grid, block)",
                   "%s works only in the body of hd_launch; hd_for has no blocks or warps", name);
 }
 
 static struct refusal check_intrinsic(LLVMValueRef call, const char *name) {
-    if (g_str_has_prefix(name, "llvm.stacksave")) return refuse_dynamic_stack();
+
     if (g_str_has_prefix(name, "llvm.threadlocal."))
         return REFUSE("copy it to a local variable before the kernel",
                       "a kernel cannot use '%s', which is _Thread_local",
@@ -106,8 +101,7 @@ static struct refusal check_addresses(LLVMValueRef instruction, bool has_blocks,
 }
 
 static struct refusal check(LLVMValueRef instruction, bool has_blocks, GHashTable *seen) {
-    if (ir_is(instruction, LLVMAlloca) && !LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
-        return refuse_dynamic_stack();
+
     if (ir_is(instruction, LLVMAlloca) && LLVMGetAlignment(instruction) > HD_MAX_ALIGNMENT)
         return REFUSE("lower its alignment", "a kernel cannot have a variable aligned to more than 256 bytes");
     if (ir_is(instruction, LLVMCallBr) || ir_is(instruction, LLVMIndirectBr))

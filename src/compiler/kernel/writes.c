@@ -73,14 +73,14 @@ static void explain_write(const struct variable *variable) {
 static void check_variable(const struct kernel *kernel, struct variable *variable, enum kernel_part part) {
     LLVMValueRef write = first_write(variable->address[part]);
     if (!write) return;
-    LLVMMetadataRef location = ir_location(write);
-    variable->first_write = place_in_kernel(kernel, location);
+    variable->first_write = ir_location(write);
     if (part == PART_THREAD && is_local_scalar(variable) && try_to_privatise(variable, variable->address[part])) {
         variable->role = ROLE_PRIVATE;
         return;
     }
-    error_at(variable->first_write, "this kernel assigns '%s', which is declared outside it", variable->name);
-    note_way_to(kernel, location);
+    error_at(place_in_kernel(kernel, variable->first_write), "this kernel assigns '%s', which is declared outside it",
+             variable->name);
+    note_way_to(kernel, variable->first_write);
     explain_write(variable);
 }
 
@@ -159,8 +159,10 @@ static void check_private(const struct kernel *kernel, const struct variable *va
     LLVMValueRef read = read_after(&liveness, kernel->statement->call);
     LLVMValueRef escape = read ? NULL : escape_of(pointers);
     if (!read && !escape) return;
-    error_at(variable->first_write, "this kernel assigns '%s', which is declared outside it and %s", variable->name,
+    error_at(place_in_kernel(kernel, variable->first_write),
+             "this kernel assigns '%s', which is declared outside it and %s", variable->name,
              read ? "is read afterwards" : "may be read through a pointer");
+    note_way_to(kernel, variable->first_write);
     note_at(ir_place(read ? read : escape), read ? "read here" : "its address is taken here");
     explain_write(variable);
 }

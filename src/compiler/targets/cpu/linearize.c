@@ -233,7 +233,12 @@ static void forget_values_never_carried(LLVMValueRef branch) {
 }
 
 void prepare_control_flow(LLVMValueRef function) {
-    ir_run_function_passes(function, "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa", NULL);
+    ir_run_function_passes(function, "lower-switch,unreachableblockelim", NULL);
+    g_autoptr(Cfg) cfg = cfg_new(function);
+    // LLVM 22.1's fix-irreducible loses phi operands if one branch leads to two entries of a cycle and only one of its
+    // edges is redirected. With critical edges split, no branch does.
+    if (!cfg_is_reducible(cfg)) ir_run_function_passes(function, "break-crit-edges,fix-irreducible", NULL);
+    ir_run_function_passes(function, "loop-simplify,lcssa", NULL);
     ir_foreach_block(block, function) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         if (ir_is(branch, LLVMBr) && LLVMIsConditional(branch) &&

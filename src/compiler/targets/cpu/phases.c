@@ -42,12 +42,15 @@ static int64_t phase_number(const struct splitter *splitter, LLVMBasicBlockRef s
     return g_ptr_array_find(splitter->starts, start, &number) ? number : 0;
 }
 
+// Last first, because a split leaves the old block with what follows it.
 static void cut_at_barriers(const struct splitter *splitter) {
-    ir_foreach_in_function(call, splitter->old) {
-        if (!ir_calls(call, PRIMITIVE_BARRIER)) continue;
-        LLVMValueRef next = LLVMGetNextInstruction(call);
+    g_autoptr(GPtrArray) barriers = list_new();
+    ir_foreach_in_function(call, splitter->old)
+        if (ir_calls(call, PRIMITIVE_BARRIER)) list_add(barriers, call);
+    while (barriers->len) {
+        LLVMValueRef call = list_pop(barriers), next = LLVMGetNextInstruction(call);
         ir_split_before(next);
-        list_add(splitter->starts, LLVMGetInstructionParent(next));
+        g_ptr_array_insert(splitter->starts, 0, LLVMGetInstructionParent(next));
         LLVMInstructionEraseFromParent(call);
     }
 }
