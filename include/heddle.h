@@ -6,6 +6,7 @@
 #include "heddle/atomics.h"
 #include "heddle/devices.h"
 #include "heddle/errors.h"
+#include "heddle/impl/reserved.h"
 #include "heddle/kernels.h"
 #include "heddle/memory.h"
 #include "heddle/sides.h"

@@ -28,11 +28,9 @@
     })
 
 #ifdef __cplusplus
-#define HD_IMPL_STATIC_ASSERT static_assert
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
     typename std::common_type<decltype(+(element)), typename std::decay<decltype(value)>::type>::type
 #else
-#define HD_IMPL_STATIC_ASSERT _Static_assert
 // Casting a constant keeps the compiler from warning that the two differ in signedness.
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
     __typeof__(1 ? (__typeof__((void)0, (element)))0 : (__typeof__((void)0, (value)))0)

@@ -93,10 +93,13 @@ device_test(shuffles WARP_SIZES 1 8 64)
 device_test(participation_branches WARP_SIZES 1 8 64)
 device_test(participation_loops WARP_SIZES 1 8 64)
 device_test(atomics SERIAL)
+device_test(atomic_sums)
+device_test(warp_idioms WARP_SIZES 8)
 
 # Plain C in lanes
 device_test(control_flow SERIAL)
 device_test(indexing SERIAL)
+device_test(index_edges SERIAL)
 device_test(masked_memory SERIAL)
 device_test(idle_lanes SERIAL)
 device_test(guard_pages)

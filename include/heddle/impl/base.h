@@ -13,8 +13,10 @@
 
 #ifdef __cplusplus
 #define HD_IMPL_EXTERN extern "C"
+#define HD_IMPL_STATIC_ASSERT static_assert
 #else
 #define HD_IMPL_EXTERN extern
+#define HD_IMPL_STATIC_ASSERT _Static_assert
 #endif
 
 // Declares a function of the runtime.

@@ -4,6 +4,7 @@
 
 #include "ir/edit.h"
 #include "ir/passes.h"
+#include "kernel/primitives.h"
 #include "kernel/sides.h"
 
 bool may_be_replaced(LLVMValueRef global) {
@@ -67,8 +68,20 @@ static bool is_sanitizer_handler(LLVMBasicBlockRef block) {
     return g_str_has_prefix(name, "handler.") || ir_calls(LLVMGetFirstInstruction(block), "llvm.ubsantrap");
 }
 
-static void remove_instrumentation(LLVMValueRef function) {
+// In `int v; if (lane == 0) v = f(); v = hd_shfl(v, 0);` most lanes pass a value that nothing has set. If that counted
+// as undefined behaviour, LLVM would send every lane into the `if`.
+static void allow_unset_values(LLVMValueRef instruction) {
+    if (ir_is(instruction, LLVMLoad)) LLVMSetMetadata(instruction, ir_metadata_kind("noundef"), NULL);
+    if (!ir_calls(instruction, PRIMITIVE_SHUFFLE32) && !ir_calls(instruction, PRIMITIVE_SHUFFLE64)) return;
+    for (unsigned index = LLVMAttributeReturnIndex; index <= 1; index++) {
+        LLVMRemoveCallSiteEnumAttribute(instruction, index, ir_attribute_kind("noundef"));
+        LLVMRemoveEnumAttributeAtIndex(ir_callee(instruction), index, ir_attribute_kind("noundef"));
+    }
+}
+
+static void adapt_instructions(LLVMValueRef function) {
     ir_foreach_in_function(instruction, function) {
+        allow_unset_values(instruction);
         if (g_str_has_prefix(ir_callee_name(instruction), "llvm.instrprof")) {
             LLVMInstructionEraseFromParent(instruction);
         } else if (ir_is(instruction, LLVMCall)) {
@@ -93,6 +106,6 @@ void reduce_to_device_code(LLVMModuleRef module, GPtrArray *roots) {
         if (!LLVMGetIntrinsicID(function)) remove_host_attributes(function);
         if (LLVMIsDeclaration(function)) continue;
         if (LLVMHasPersonalityFn(function)) LLVMSetPersonalityFn(function, NULL);
-        remove_instrumentation(function);
+        adapt_instructions(function);
     }
 }

@@ -10,11 +10,11 @@
 #include "ir/source.h"
 #include "kernel/device_module.h"
 #include "kernel/primitives.h"
+#include "targets/cpu/atomics.h"
+#include "targets/cpu/mask_bits.h"
 #include "targets/cpu/permutes.h"
 #include "targets/cpu/plans.h"
 #include "targets/cpu/vectorize.h"
-
-enum { PARAMETER_ARGUMENTS = 2, PARAMETER_SPACE, PARAMETER_POSITION, PARAMETER_SHARED, PARAMETER_PARTIALS };
 
 // One kernel for one instruction set.
 struct copy {
@@ -25,6 +25,7 @@ struct copy {
     struct form forms[MAX_FORMS];
     LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
     uint64_t frame_bytes, frame_bytes_per_thread;
+    const char *entry; // the name of hd_cpu_copy.run
 };
 
 struct generator {
@@ -113,6 +114,7 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
         g_strdup_printf("%s.kernel.%u.%s%s", kernel->function, kernel->place.line, copy->isa->name, suffix);
     LLVMValueRef callee = LLVMGetNamedFunction(generator->module, callee_name), function = declare_like(callee, name);
     compile_for_isa(function, copy->isa);
+    mark_constant(function, 0, kernel->argument_bytes, kernel->argument_alignment);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
     if (generator->job->settings->debug != DEBUG_NONE) ir_describe_function(builder, kernel->place);
     for (unsigned k = 0; k < form_count; k++) {
@@ -133,9 +135,10 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
     return function;
 }
 
-static void describe_copy(const struct generator *generator, const struct copy *copy, LLVMValueRef *words) {
+static void describe_copy(const struct generator *generator, struct copy *copy, LLVMValueRef *words) {
     const char *run = copy->kernel->kind == HD_KERNEL_FOR ? "hd_cpu_run_strips" : "hd_cpu_run_blocks";
     IR_FIELD(words, struct hd_cpu_copy, run) = build_entry(generator, copy, run, copy->form_count, "");
+    copy->entry = g_intern_string(ir_name(IR_FIELD(words, struct hd_cpu_copy, run)));
     if (copy->combine_one)
         IR_FIELD(words, struct hd_cpu_copy, combine) = build_entry(generator, copy, "hd_cpu_combine", 1, ".combine");
     IR_FIELD(words, struct hd_cpu_copy, strip) = ir_i64(copy->forms[0].width);
@@ -180,6 +183,13 @@ static void prepare_library(LLVMModuleRef module) {
 // Each round makes the calls through a plan's pointers direct, for the next to inline.
 static void inline_plans(LLVMModuleRef module) { ir_run_passes(module, "always-inline,always-inline", NULL); }
 
+static void finish_entry(const struct generator *generator, const struct copy *copy) {
+    LLVMValueRef function = LLVMGetNamedFunction(generator->module, copy->entry);
+    if (lower_permutes(function))
+        ir_run_function_passes(function, "instcombine<no-verify-fixpoint>", generator->machine);
+    if (!copy->isa->has_mask_registers) lower_mask_bits(function);
+}
+
 static void generate(struct target_job *job) {
     struct generator generator = {job, job->device, ir_native_machine(job->device),
                                   job->settings->warp_size ? job->settings->warp_size : CPU_WARP_SIZE};
@@ -189,6 +199,7 @@ static void generate(struct target_job *job) {
             struct copy *copy = plan_copy(&generator, kernel, number);
             if (copy) list_add(copies, copy);
         }
+    each(struct kernel *, kernel, job->kernels) mark_final_additions(kernel_part(kernel, job->device, PART_THREAD));
     prepare_library(job->device);
     inline_plans(job->device);
     each(struct copy *, copy, copies) vectorize_copy(&generator, copy);
@@ -200,12 +211,11 @@ static void generate(struct target_job *job) {
     if (job->settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(job->device);
     inline_plans(job->device);
     ir_run_passes(job->device, "globaldce", NULL);
+    ir_foreach_function(function, job->device) defer_final_additions(function);
     ir_verify(job->device, "vectorising");
     ir_save(job->device, job->settings->stem, "cpu.vectorised");
     ir_run_passes(job->device, "default<O2>", generator.machine);
-    ir_foreach_function(function, job->device)
-        if (lower_permutes(function))
-            ir_run_function_passes(function, "instcombine<no-verify-fixpoint>", generator.machine);
+    each(struct copy *, copy, copies) finish_entry(&generator, copy);
     LLVMDisposeTargetMachine(generator.machine);
     job->native = job->device;
 }

@@ -25,5 +25,13 @@ struct lanes {
 #define CPU_ANY "hd_cpu_any"
 #define CPU_ALL "hd_cpu_all"
 
-// The first two parameters of a function that runs one vector: its number in the block, and its private memory.
-enum { PARAMETER_VECTOR, PARAMETER_FRAME };
+// The parameters of cpu_vectors in device/cpu/plan.h. Before phases, the first two are a vector's number and its frame.
+enum {
+    PARAMETER_VECTOR,
+    PARAMETER_FRAME,
+    PARAMETER_ARGUMENTS,
+    PARAMETER_SPACE,
+    PARAMETER_POSITION,
+    PARAMETER_SHARED,
+    PARAMETER_PARTIALS
+};

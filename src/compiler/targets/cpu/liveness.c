@@ -3,9 +3,6 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 
-// About what a spill and a reload cost, counted in instructions.
-enum { RECOMPUTED_INSTRUCTIONS = 12 };
-
 static LLVMBasicBlockRef block_of_use(LLVMValueRef user, unsigned k) {
     return ir_is(user, LLVMPHI) ? LLVMGetIncomingBlock(user, k) : LLVMGetInstructionParent(user);
 }
@@ -52,39 +49,4 @@ void replace_distant_uses(LLVMValueRef value, LLVMValueRef (*replacement)(LLVMBu
             }
             LLVMSetOperand(user, k, map_get(by_block, block));
         }
-}
-
-static bool reads_constant_parameter(LLVMValueRef load) {
-    LLVMValueRef base = ir_base_pointer(LLVMGetOperand(load, 0)), function = ir_function_of(load);
-    for (unsigned k = 0; k < LLVMCountParams(function); k++)
-        if (LLVMGetParam(function, k) == base)
-            return LLVMGetEnumAttributeAtIndex(function, k + 1, ir_attribute_kind("readonly"));
-    return false;
-}
-
-static bool can_recompute(LLVMValueRef value, int *budget) {
-    if (!LLVMIsAInstruction(value)) return true;
-    bool is_pure = (LLVMIsABinaryOperator(value) && !ir_is_division(value)) || LLVMIsACastInst(value) ||
-                   LLVMIsACmpInst(value) || ir_is(value, LLVMGetElementPtr) || ir_is(value, LLVMSelect) ||
-                   ir_is(value, LLVMInsertElement) || ir_is(value, LLVMShuffleVector) ||
-                   (ir_is(value, LLVMLoad) && reads_constant_parameter(value));
-    if (!is_pure || --*budget < 0) return false;
-    ir_foreach_operand(k, value)
-        if (!can_recompute(LLVMGetOperand(value, k), budget)) return false;
-    return true;
-}
-
-static LLVMValueRef recompute(LLVMBuilderRef builder, LLVMValueRef value) {
-    if (!LLVMIsAInstruction(value)) return value;
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    ir_foreach_operand(k, value) LLVMSetOperand(copy, k, recompute(builder, LLVMGetOperand(value, k)));
-    LLVMInsertIntoBuilder(builder, copy);
-    return copy;
-}
-
-void recompute_live_values(GPtrArray *values) {
-    each(LLVMValueRef, value, values) {
-        int budget = RECOMPUTED_INSTRUCTIONS;
-        if (can_recompute(value, &budget)) replace_distant_uses(value, recompute, value);
-    }
 }

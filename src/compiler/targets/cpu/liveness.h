@@ -7,9 +7,6 @@
 // order, and adds each to the list that `live` has for each such block.
 GPtrArray *find_live_values(LLVMValueRef function, GPtrArray *resumes, GHashTable *live);
 
-// Computes again, at each use in another block, the live values that follow cheaply from the function's parameters.
-void recompute_live_values(GPtrArray *values);
-
 // Calls `replacement(builder, context)` before each use of a value outside its own block, and uses the result.
 void replace_distant_uses(LLVMValueRef value, LLVMValueRef (*replacement)(LLVMBuilderRef, LLVMValueRef),
                           LLVMValueRef context);

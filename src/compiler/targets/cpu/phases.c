@@ -7,6 +7,7 @@
 #include "kernel/primitives.h"
 #include "targets/cpu/lanes.h"
 #include "targets/cpu/liveness.h"
+#include "targets/cpu/recompute.h"
 
 enum { SLOT_ALIGNMENT = 64, FINISHED = 0 };
 
@@ -69,7 +70,8 @@ static void keep(struct splitter *splitter, LLVMValueRef value) {
 
 static void keep_live_values(struct splitter *splitter) {
     g_autoptr(GPtrArray) candidates = find_live_values(splitter->old, splitter->starts, splitter->live);
-    recompute_live_values(candidates);
+    each(LLVMValueRef, value, candidates)
+        if (can_recompute(value)) replace_distant_uses(value, recompute, value);
     g_autoptr(GPtrArray) values = find_live_values(splitter->old, splitter->starts, splitter->live);
     splitter->waiting_offset = round_up(splitter->frame_bytes, 4);
     splitter->frame_bytes = splitter->waiting_offset + 4;

@@ -188,6 +188,24 @@ static Verdict with_strides(const Shapes *shapes, LLVMValueRef instruction) {
     }
 }
 
+static bool compares_indices(const Shapes *shapes, LLVMValueRef condition) {
+    return ir_is(condition, LLVMICmp) && shape_of(shapes, LLVMGetOperand(condition, 0)).kind == SHAPE_AFFINE &&
+           shape_of(shapes, LLVMGetOperand(condition, 1)).kind == SHAPE_AFFINE;
+}
+
+// `x == 0 ? n - 1 : x - 1` chooses one way everywhere but at an edge. So does `x + (x < n - 1)`.
+static Verdict choice_by_index(const Shapes *shapes, LLVMValueRef instruction) {
+    if (!index_bits(instruction) || !compares_indices(shapes, LLVMGetOperand(instruction, 0))) return varying;
+    if (!ir_is(instruction, LLVMSelect)) return derive(uniform.shape, 0, 0, TEST_CHOICE);
+    struct shape a = shape_of(shapes, LLVMGetOperand(instruction, 1)),
+                 b = shape_of(shapes, LLVMGetOperand(instruction, 2));
+    if (a.kind == SHAPE_UNKNOWN || b.kind == SHAPE_UNKNOWN) return (Verdict){.shape.kind = SHAPE_UNKNOWN};
+    if (a.kind != SHAPE_AFFINE || b.kind != SHAPE_AFFINE || (a.stride && b.stride && a.stride != b.stride))
+        return varying;
+    a.is_grouped |= b.is_grouped;
+    return derive(a, (uint64_t)(a.stride ? a.stride : b.stride), 0, TEST_CHOICE);
+}
+
 static unsigned zeros_without_strides(const Shapes *shapes, LLVMValueRef instruction) {
     if (!ir_has_kind(instruction, LLVMIntegerTypeKind) || !LLVMGetNumOperands(instruction)) return 0;
     unsigned a = shape_of(shapes, LLVMGetOperand(instruction, 0)).zeros;
@@ -251,6 +269,9 @@ Verdict shape_rule(const Shapes *shapes, LLVMValueRef instruction) {
     if (ir_has_kind(instruction, LLVMVoidTypeKind)) return varying;
     if (ir_accessed_pointer(instruction) && !(ir_is(instruction, LLVMLoad) && is_plain_access(instruction)))
         return varying;
+    bool may_choose = ir_is(instruction, LLVMSelect) || ir_is(instruction, LLVMZExt) || ir_is(instruction, LLVMSExt);
+    if (may_choose && shape_of(shapes, LLVMGetOperand(instruction, 0)).kind == SHAPE_VARYING)
+        return choice_by_index(shapes, instruction);
     struct shape all = {.kind = SHAPE_AFFINE};
     bool has_strides = false;
     ir_foreach_operand(k, instruction) {

@@ -9,6 +9,7 @@ enum shape_test {
     TEST_UNSIGNED_ORDER = 2, // nor as an unsigned one
     TEST_ENDS = 4,           // the result in the last lane is what the stride predicts
     TEST_DIVISOR = 8,        // the divisor is not -1, which could trap for the base of lanes that are off
+    TEST_CHOICE = 16,        // operand 0 is the same truth value in every lane, and chooses something with the stride
 };
 
 struct shape_verdict {

@@ -4,6 +4,7 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "kernel/primitives.h"
+#include "targets/cpu/atomics.h"
 #include "targets/cpu/linearize.h"
 
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"
@@ -50,8 +51,10 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     compile_for_isa(function, widening->isa);
     ir_run_function_passes(function, scalar_pipeline, machine);
     forget_alias_scopes(function, false);
+    if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
     prepare_control_flow(function);
     function = widen(linearize(function, widening->lanes), widening);
+    lower_block_atomics(function);
     // Dead and trivial values would otherwise be kept across barriers.
     if (ir_function_calls(function, PRIMITIVE_BARRIER))
         ir_run_function_passes(function, "instsimplify,simplifycfg,early-cse,adce", machine);

@@ -76,6 +76,7 @@ static struct wide widen_instruction(struct widener *widener, LLVMValueRef old) 
     if (ir_is(old, LLVMAlloca)) wide.bases[0] = place_private(widener, old);
     else if (shape_of(widener->shapes, old).kind == SHAPE_AFFINE) wide = widen_affine(widener, old);
     else if (ir_is(old, LLVMLoad) || ir_is(old, LLVMStore)) wide.vector = widen_access(widener, old);
+    else if (ir_is(old, LLVMAtomicRMW)) wide.vector = widen_atomic(widener, old);
     else if (ir_is(old, LLVMFence)) ir_insert_copy(widener->builder, old);
     else wide.vector = widen_operation(widener, old);
     return wide;

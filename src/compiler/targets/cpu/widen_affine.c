@@ -45,6 +45,26 @@ static void widen_piece(struct widener *widener, LLVMValueRef old, unsigned piec
         wide->guard = both(builder, wide->guard, test_last_lane(widener, old, operands, wide->bases[piece], tests));
 }
 
+// The condition is frozen because it may be poison in lanes that are off, where either answer will do.
+static void widen_choice(struct widener *widener, LLVMValueRef old, struct wide *wide) {
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef a =
+        ir_is(old, LLVMSelect) ? LLVMGetOperand(old, 1) : ir_constant(LLVMTypeOf(old), ir_is(old, LLVMZExt) ? 1 : -1);
+    LLVMValueRef b = ir_is(old, LLVMSelect) ? LLVMGetOperand(old, 2) : LLVMConstNull(LLVMTypeOf(old));
+    LLVMValueRef condition = vector_of(widener, LLVMGetOperand(old, 0));
+    if (!comes_from_bits(condition)) condition = LLVMBuildFreeze(builder, condition, "");
+    struct shape shape = shape_of(widener->shapes, old);
+    LLVMValueRef takes_a = ir_bool(false), takes_b = ir_bool(false);
+    if (shape_of(widener->shapes, a).stride == shape.stride) takes_a = build_all(builder, condition);
+    if (shape_of(widener->shapes, b).stride == shape.stride)
+        takes_b = LLVMBuildNot(builder, build_any(builder, condition), "");
+    wide->guard = both(builder, wide->guard, LLVMBuildOr(builder, takes_a, takes_b, ""));
+    for (unsigned k = 0, pieces = piece_count(widener, shape); k < pieces; k++) {
+        LLVMValueRef from_a = base_of(widener, a, k, pieces);
+        wide->bases[k] = LLVMBuildSelect(builder, takes_a, from_a, base_of(widener, b, k, pieces), "");
+    }
+}
+
 struct wide widen_affine(struct widener *widener, LLVMValueRef old) {
     struct shape shape = shape_of(widener->shapes, old);
     bool has_uniform_operands = true;
@@ -55,10 +75,12 @@ struct wide widen_affine(struct widener *widener, LLVMValueRef old) {
     }
     if (has_uniform_operands) return (struct wide){.bases = {copy_once(widener, old)}};
     unsigned tests = shape_rule(widener->shapes, old).tests;
-    for (unsigned piece = 0; piece < piece_count(widener, shape); piece++) {
-        if (ir_is(old, LLVMLoad)) wide.bases[piece] = load_for_group(widener, old, piece);
-        else widen_piece(widener, old, piece, tests, &wide);
-    }
+    if (tests & TEST_CHOICE) widen_choice(widener, old, &wide);
+    else
+        for (unsigned piece = 0; piece < piece_count(widener, shape); piece++) {
+            if (ir_is(old, LLVMLoad)) wide.bases[piece] = load_for_group(widener, old, piece);
+            else widen_piece(widener, old, piece, tests, &wide);
+        }
     if (tests) wide.guard = LLVMBuildFreeze(widener->builder, wide.guard, "guard");
     return wide;
 }

@@ -31,6 +31,10 @@ static void report(const struct widener *widener, const struct access *access) {
                   access->shape.stride);
 }
 
+static unsigned element_alignment(const struct access *access) {
+    return MIN(LLVMGetAlignment(access->old), (unsigned)access->bytes);
+}
+
 static LLVMValueRef like_original(LLVMValueRef built, const struct access *access) {
     unsigned kind = ir_metadata_kind("tbaa");
     LLVMSetMetadata(built, kind, LLVMGetMetadata(access->old, kind));
@@ -45,8 +49,7 @@ static LLVMValueRef call_masked(LLVMBuilderRef builder, const struct access *acc
         value ? ir_call_intrinsic(builder, name, IR_TYPES(type, LLVMTypeOf(pointer)), IR_VALUES(value, pointer, mask))
               : ir_call_intrinsic(builder, name, IR_TYPES(type, LLVMTypeOf(pointer)),
                                   IR_VALUES(pointer, mask, LLVMConstNull(type)));
-    LLVMAddCallSiteAttribute(call, value ? 2 : 1,
-                             ir_attribute("align", (uint64_t)MIN(LLVMGetAlignment(access->old), access->bytes)));
+    LLVMAddCallSiteAttribute(call, value ? 2 : 1, ir_attribute("align", element_alignment(access)));
     like_original(call, access);
     // The freeze stops LLVM 22.1 from moving the load to a later select, past a store (llvm-project issue 215453).
     return value ? NULL : LLVMBuildFreeze(builder, call, "");
@@ -56,7 +59,7 @@ static LLVMValueRef call_masked(LLVMBuilderRef builder, const struct access *acc
 static LLVMValueRef access_run(struct widener *widener, const struct access *access, unsigned piece, bool is_masked) {
     LLVMBuilderRef builder = widener->builder;
     unsigned pieces = piece_count(widener, access->shape), span = widener->width / pieces;
-    unsigned alignment = (unsigned)MIN(LLVMGetAlignment(access->old), access->bytes);
+    unsigned alignment = element_alignment(access);
     int64_t step = access->shape.stride / access->bytes, lowest = step < 0 ? span - 1 : 0,
             first = piece * span + lowest;
     LLVMValueRef pointer =
@@ -85,12 +88,40 @@ static LLVMValueRef access_runs(struct widener *widener, const struct access *ac
     return access->value ? NULL : build_concatenation(widener->builder, runs, pieces);
 }
 
+// One register at a time, so that at most one is masked if the lanes that are on are a run.
+static void store_by_register(struct widener *widener, const struct access *access) {
+    LLVMBuilderRef builder = widener->builder;
+    unsigned pieces = piece_count(widener, access->shape), span = widener->width / pieces;
+    unsigned count = MIN(span, widener->options->isa->vector_bytes / (unsigned)access->bytes);
+    LLVMValueRef values = vector_of(widener, access->value), mask = mask_vector(widener), bits = bits_of(builder, mask);
+    for (unsigned first = 0; first < widener->width; first += count) {
+        LLVMValueRef base = base_of(widener, access->pointer, first / span, pieces);
+        LLVMValueRef pointer = step_from(builder, base, access->bytes, ir_i64(first % span));
+        LLVMValueRef value = build_slice(builder, values, first, 1, count),
+                     wanted = ir_i64((int64_t)((UINT64_MAX >> (64 - count)) << first));
+        LLVMValueRef on = LLVMBuildAnd(builder, bits, wanted, "");
+        struct fork whole = fork_begin(widener, LLVMBuildICmp(builder, LLVMIntEQ, on, wanted, ""));
+        like_original(ir_store(builder, value, pointer, element_alignment(access)), access);
+        fork_otherwise(widener, &whole, NULL);
+        struct fork none = fork_begin(widener, LLVMBuildIsNull(builder, on, ""));
+        fork_otherwise(widener, &none, NULL);
+        call_masked(builder, access, "llvm.masked.store", pointer, value, build_slice(builder, mask, first, 1, count));
+        fork_end(widener, &none, NULL);
+        fork_end(widener, &whole, NULL);
+    }
+}
+
 // AVX2 has masked stores, but on AMD processors they take over ten times as long as plain ones.
 static LLVMValueRef access_consecutive(struct widener *widener, const struct access *access) {
     const struct isa *isa = widener->options->isa;
     bool can_mask = isa->least_masked_bytes && access->bytes >= isa->least_masked_bytes;
     if (!widener->mask || isa->has_mask_registers || (can_mask && !access->value))
         return access_runs(widener, access, widener->mask != NULL);
+    // A mask that comes from the index changes rarely, so branches on it are predicted.
+    if (can_mask && access->shape.stride > 0 && comes_from_bits(mask_vector(widener))) {
+        store_by_register(widener, access);
+        return NULL;
+    }
     struct fork fork = fork_begin(widener, build_all(widener->builder, mask_vector(widener)));
     fork_otherwise(widener, &fork, access_runs(widener, access, false));
     return fork_end(widener, &fork,
@@ -98,11 +129,11 @@ static LLVMValueRef access_consecutive(struct widener *widener, const struct acc
 }
 
 // Without the instruction, LLVM would give each lane a branch of its own.
-static LLVMValueRef access_scattered(struct widener *widener, const struct access *access) {
+static LLVMValueRef access_scattered(struct widener *widener, const struct access *access, bool is_rare) {
     const struct isa *isa = widener->options->isa;
-    report(widener, access);
+    if (!is_rare) report(widener, access);
     bool has_instruction = access->bytes >= 4 && (access->value ? isa->has_mask_registers : isa->has_gathers);
-    if (widener->mask && !has_instruction) return widen_serially(widener, access->old);
+    if ((widener->mask || is_rare) && !has_instruction) return widen_serially(widener, access->old);
     LLVMValueRef pointers = vector_of(widener, access->pointer);
     LLVMValueRef value = access->value ? vector_of(widener, access->value) : NULL;
     return call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather", pointers, value,
@@ -182,9 +213,9 @@ LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old) {
         return NULL;
     }
     strategy *fast = access.shape.kind == SHAPE_AFFINE ? strategy_for_affine(widener, &access) : NULL;
-    if (!fast) return access_scattered(widener, &access);
+    if (!fast) return access_scattered(widener, &access, false);
     if (!access.shape.is_guarded) return fast(widener, &access);
     struct fork fork = fork_begin(widener, guard_of(widener, access.pointer));
     fork_otherwise(widener, &fork, fast(widener, &access));
-    return fork_end(widener, &fork, widen_serially(widener, old));
+    return fork_end(widener, &fork, access_scattered(widener, &access, true));
 }

@@ -48,11 +48,6 @@ static LLVMValueRef blend_members(LLVMBuilderRef builder, LLVMValueRef condition
     return whole;
 }
 
-static bool comes_from_bits(LLVMValueRef flags) {
-    if (LLVMIsConstant(flags)) return !LLVMIsUndef(flags);
-    return ir_is(flags, LLVMBitCast) && ir_has_kind(LLVMGetOperand(flags, 0), LLVMIntegerTypeKind);
-}
-
 // Masks that were worked out as scalars stay scalars.
 static LLVMValueRef combine_as_bits(struct widener *widener, LLVMValueRef old) {
     LLVMBuilderRef builder = widener->builder;
@@ -99,6 +94,37 @@ static LLVMValueRef widen_division(struct widener *widener, LLVMValueRef old) {
     LLVMValueRef dividend = LLVMBuildFreeze(widener->builder, vector_of(widener, LLVMGetOperand(old, 0)), "");
     LLVMValueRef operands[] = {dividend, safe_divisor(widener, old, dividend)};
     return rebuild(widener->builder, old, operands, NULL);
+}
+
+static bool is_slow_on_long_index(const struct widener *widener, LLVMValueRef old) {
+    bool converts = ir_is(old, LLVMSIToFP) || ir_is(old, LLVMUIToFP);
+    int64_t divisor = 0;
+    bool divides =
+        ir_is_division(old) && ir_is_integer(LLVMGetOperand(old, 1), &divisor) && divisor > 0 && divisor <= INT32_MAX;
+    if (!(divides || (converts && !widener->options->isa->has_mask_registers))) return false;
+    struct shape shape = shape_of(widener->shapes, LLVMGetOperand(old, 0));
+    return LLVMTypeOf(LLVMGetOperand(old, 0)) == ir_int(64) && shape_is_exact(shape) && !shape.is_grouped &&
+           shape.stride > 0 && shape.stride <= INT16_MAX;
+}
+
+// x86 divides 64-bit integers one at a time, and before AVX-512 converts them so too. An index mostly fits in 31 bits.
+static LLVMValueRef widen_as_short_index(struct widener *widener, LLVMValueRef old) {
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef index = LLVMGetOperand(old, 0), base = LLVMBuildFreeze(builder, scalar_of(widener, index), ""), result;
+    int64_t stride = shape_of(widener->shapes, index).stride;
+    struct fork fork =
+        fork_begin(widener, LLVMBuildICmp(builder, LLVMIntULE, base, ir_i64(INT32_MAX - stride * widener->width), ""));
+    LLVMValueRef narrow = build_run(builder, LLVMBuildTrunc(builder, base, ir_int(32), ""), stride, widener->width);
+    LLVMTypeRef type = wide_type(widener, LLVMTypeOf(old));
+    if (ir_is_division(old)) {
+        LLVMValueRef divisor = vector_of(widener, ir_i32(LLVMConstIntGetSExtValue(LLVMGetOperand(old, 1))));
+        LLVMOpcode opcode = ir_is(old, LLVMSDiv) || ir_is(old, LLVMUDiv) ? LLVMUDiv : LLVMURem;
+        result = LLVMBuildZExt(builder, LLVMBuildBinOp(builder, opcode, narrow, divisor, ""), type, "");
+    } else {
+        result = LLVMBuildSIToFP(builder, narrow, type, "");
+    }
+    fork_otherwise(widener, &fork, result);
+    return fork_end(widener, &fork, widen_serially(widener, old));
 }
 
 // Clang passes small structs and complex numbers as short vectors, which LLVM then casts to and from integers.
@@ -167,6 +193,7 @@ static bool has_only_simple_types(LLVMValueRef old) {
 LLVMValueRef widen_operation(struct widener *widener, LLVMValueRef old) {
     if (ir_accessed_pointer(old)) return widen_serially(widener, old);
     if (!has_only_simple_types(old)) return widen_compound(widener, old);
+    if (is_slow_on_long_index(widener, old)) return widen_as_short_index(widener, old);
     if (ir_is_division(old)) return widen_division(widener, old);
     LLVMValueRef special = ir_is(old, LLVMCall)   ? widen_function(widener, old)
                            : ir_is(old, LLVMICmp) ? widen_affine_comparison(widener, old)

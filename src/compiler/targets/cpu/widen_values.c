@@ -68,7 +68,7 @@ static LLVMValueRef splat_members(const struct widener *widener, LLVMValueRef sc
     return whole;
 }
 
-static LLVMValueRef build_run(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride, unsigned count) {
+LLVMValueRef build_run(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride, unsigned count) {
     if (!stride) return build_splat(builder, base, count);
     bool is_pointer = ir_has_kind(base, LLVMPointerTypeKind);
     LLVMValueRef offsets[HD_MAX_WARP_SIZE];

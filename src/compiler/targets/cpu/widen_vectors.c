@@ -47,6 +47,11 @@ LLVMValueRef bits_of(LLVMBuilderRef builder, LLVMValueRef flags) {
     return LLVMBuildZExtOrBitCast(builder, narrow_bits_of(builder, flags), ir_int(64), "");
 }
 
+bool comes_from_bits(LLVMValueRef flags) {
+    if (LLVMIsConstant(flags)) return !LLVMIsUndef(flags);
+    return ir_is(flags, LLVMBitCast) && ir_has_kind(LLVMGetOperand(flags, 0), LLVMIntegerTypeKind);
+}
+
 LLVMValueRef flags_of(const struct widener *widener, LLVMValueRef bits) {
     LLVMValueRef narrow = LLVMBuildTruncOrBitCast(widener->builder, bits, ir_int(widener->width), "");
     return LLVMBuildBitCast(widener->builder, narrow, wide_type(widener, ir_int(1)), "");

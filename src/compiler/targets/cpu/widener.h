@@ -42,6 +42,8 @@ LLVMValueRef scalar_of(const struct widener *widener, LLVMValueRef old);
 LLVMValueRef guard_of(const struct widener *widener, LLVMValueRef old);
 LLVMValueRef vector_of(struct widener *widener, LLVMValueRef old);
 LLVMValueRef vector_from_bases(struct widener *widener, LLVMValueRef old);
+// The vector base, base + stride, …
+LLVMValueRef build_run(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride, unsigned count);
 // base + stride * lanes, for an integer or a pointer. `lanes` is an i64.
 LLVMValueRef step_from(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride, LLVMValueRef lanes);
 
@@ -57,6 +59,8 @@ LLVMValueRef mask_vector(struct widener *widener);
 // A vector of i1 as an i64, and back.
 LLVMValueRef bits_of(LLVMBuilderRef builder, LLVMValueRef flags);
 LLVMValueRef flags_of(const struct widener *widener, LLVMValueRef bits);
+// Whether such a vector was worked out as a scalar.
+bool comes_from_bits(LLVMValueRef flags);
 // The i64 with its lowest `count` bits set, where `count` is unsigned and may be any size.
 LLVMValueRef bits_below(LLVMBuilderRef builder, LLVMValueRef count, unsigned limit);
 LLVMValueRef build_any(LLVMBuilderRef builder, LLVMValueRef flags);
@@ -87,7 +91,12 @@ LLVMValueRef widen_affine_comparison(struct widener *widener, LLVMValueRef old);
 // widen_memory.c
 
 LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old);
+
 LLVMValueRef load_for_group(struct widener *widener, LLVMValueRef old, unsigned piece);
+
+// widen_atomic.c
+
+LLVMValueRef widen_atomic(struct widener *widener, LLVMValueRef old);
 
 // widen_calls.c
 

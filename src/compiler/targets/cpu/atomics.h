@@ -1,0 +1,15 @@
+// Makes atomic operations cheaper where no program can tell: a locked instruction costs as much as a hundred others.
+#pragma once
+
+#include "ir/ir.h"
+
+// One CPU thread runs a whole block, so an operation on `shared` needs no lock. The first marks such operations in a
+// thread's function, and the second makes them plain once each lane has its own.
+void mark_block_atomics(LLVMValueRef function, LLVMValueRef shared);
+void lower_block_atomics(LLVMValueRef function);
+
+// An integer addition whose result is unused, and after which the thread touches no memory, may as well happen later.
+// The first marks them in a kernel's thread part. In an entry function, the second adds up those whose address follows
+// from the arguments, and applies each sum on return.
+void mark_final_additions(LLVMValueRef thread);
+void defer_final_additions(LLVMValueRef entry);

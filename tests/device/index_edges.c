@@ -1,0 +1,28 @@
+// Indices that are consecutive everywhere but at an edge, and 64-bit ones on either side of 2^31.
+#include "device.h"
+
+static void neighbours(long n, const int *table) {
+    check_context("n = %ld", n);
+    CHECK_VALUES(n, table[i == 0 ? n - 1 : i - 1] * 1000L + table[i < n - 1 ? i + 1 : i]);
+    CHECK_VALUES(n, table[i + 5 >= n ? i + 5 - n : i + 5] * 1000L + table[i - (i > n / 2)]);
+    CHECK_VALUES(n, table[i < 20 ? 3 : 4] * 1000L + (i % 2 ? table[(int)i > 40 ? 40 : (int)i] : -1));
+}
+
+static void long_indices(long first) {
+    check_context("from %ld", first);
+    CHECK_VALUES(100, (first + i) % 7 * 1000 + (first + 3 * i) / 1000);
+    CHECK_VALUES(100, (double)(first + i) + (float)(first + 2 * i) + (double)(unsigned long)(first + i + 100));
+}
+
+int main(void) {
+    enum { N = 300 };
+    int *table = ZEROED(int, N);
+    for (int k = 0; k < N; k++) table[k] = (int)(scramble(k) % 1000);
+    static const long sizes[] = {5, 16, 33, 64, N}, firsts[] = {-50, 0, INT32_MAX - 300L, INT32_MAX - 50L, 1L << 40};
+    for (int k = 0; k < 5; k++) {
+        neighbours(sizes[k], table);
+        long_indices(firsts[k]);
+    }
+    hd_free(table);
+    return verdict();
+}

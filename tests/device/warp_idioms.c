@@ -1,0 +1,83 @@
+// Habits of GPU programmers that an optimiser made for one thread could break.
+#include "device.h"
+#include "handler.h"
+
+enum { THREADS = 128 };
+
+// Only the leader has set what is shuffled.
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+static void a_leader_takes_tickets_for_its_warp(void) {
+    int *next = ZEROED(int, 1), *taken = ZEROED(int, THREADS);
+    hd_launch(1, THREADS) {
+        int first;
+        if (hd_lane() == 0) first = hd_atomic_add(next, hd_warp_size());
+        first = hd_shfl(first, 0); // NOLINT(clang-analyzer-core.uninitialized.Assign)
+        hd_atomic_add(&taken[(first + hd_lane()) % THREADS], 1);
+    }
+    WAIT();
+    CHECK_EQUAL(*next, THREADS);
+    for (int t = 0; t < THREADS; t++) CHECK_EQUAL(taken[t], 1);
+    hd_free(next);
+    hd_free(taken);
+}
+
+static int exchange(int *restrict cells, long t) {
+    cells[t] = (int)t;
+    hd_barrier();
+    cells[THREADS - 1 - t] += 1000;
+    hd_barrier();
+    return cells[t];
+}
+
+static void restrict_does_not_pass_a_barrier(void) {
+    int *out = ZEROED(int, THREADS);
+    hd_launch(1, THREADS) {
+        hd_shared int cells[THREADS];
+        out[hd_thread_idx().x] = exchange(cells, hd_thread_idx().x);
+    }
+    WAIT();
+    for (int t = 0; t < THREADS; t++) CHECK_EQUAL(out[t], t + 1000);
+    hd_free(out);
+}
+
+// The threads that leave get there by two paths, and the second also leads to the barrier.
+static void threads_finish_before_the_barrier_opens(void) {
+    int *leaves = ZEROED(int, THREADS), *out = ZEROED(int, THREADS);
+    for (int t = 0; t < THREADS; t++) leaves[t] = t % 4 == 3;
+    hd_launch(1, THREADS) {
+        hd_shared long cells[THREADS];
+        long t = hd_thread_idx().x;
+        if (t % 4 == 1 || leaves[t]) {
+            cells[t] = t * 3;
+            continue;
+        }
+        hd_barrier();
+        out[t] = (int)cells[(t + 33) % THREADS];
+    }
+    WAIT();
+    for (int t = 0; t < THREADS; t += 2) CHECK_EQUAL(out[t], (t + 33) % THREADS * 3);
+    hd_free(leaves);
+    hd_free(out);
+}
+
+static void different_barriers_are_reported(void) {
+    struct caught caught;
+    int *out = ZEROED(int, THREADS);
+    catch_errors(&caught);
+    int line = __LINE__ + 1;
+    hd_launch(1, THREADS) {
+        if (hd_thread_idx().x < THREADS / 2) hd_barrier(), out[hd_thread_idx().x] = 1;
+        else out[hd_thread_idx().x] = 2, hd_barrier();
+    }
+    CHECK_CAUGHT(caught, line, "different barriers");
+    hd_set_error_handler(NULL, NULL);
+    hd_free(out);
+}
+
+int main(void) {
+    a_leader_takes_tickets_for_its_warp();
+    restrict_does_not_pass_a_barrier();
+    threads_finish_before_the_barrier_opens();
+    if (device_is("cpu")) different_barriers_are_reported();
+    return verdict();
+}
