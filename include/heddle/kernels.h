@@ -15,7 +15,7 @@
 #define HD_IMPL_LAUNCH(name, grid, block, bytes) HD_IMPL_NEEDS_HDCC while (0)
 #define HD_IMPL_EVAL(name, ...) (HD_IMPL_NEEDS_HDCC(__VA_ARGS__))
 #define HD_IMPL_REDUCE(operation, variable)
-#define HD_IMPL_REDUCE_WITH(name, combine, identity, variable)
+#define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)
 #define HD_IMPL_SHARED static
 #endif
 
@@ -40,8 +40,9 @@
 // statement ends by combining them all into it. Waits. Clauses stack.
 #define hd_reduce(operation, variable) HD_IMPL_REDUCE(#operation, variable)
 
-// As hd_reduce, for any type T, with an associative and commutative `T combine(T, T)`.
-#define hd_reduce_with(combine, identity, variable) HD_IMPL_NAMED(HD_IMPL_REDUCE_WITH, combine, identity, variable)
+// As hd_reduce, for any type T, with an associative and commutative `T combine(T, T)`:
+// hd_reduce_with(combine, identity, variable). The identity may be a compound literal.
+#define hd_reduce_with(combine, ...) HD_IMPL_NAMED(HD_IMPL_REDUCE_WITH, combine, HD_IMPL_LAST_FIRST(__VA_ARGS__))
 
 // Evaluates an expression once on the current device and gives its value. Waits. If it fails, the value is all zero.
 #define hd_eval(...) HD_IMPL_NAMED(HD_IMPL_EVAL, __VA_ARGS__)

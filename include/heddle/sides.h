@@ -5,7 +5,7 @@
 #include "impl/base.h"
 
 #if defined(HD_IMPL_HDCC)
-bool hd_impl_on_host(void);
+__attribute__((nothrow)) bool hd_impl_on_host(void);
 // Only `if … else` leaves `break`, `continue` and a following `else` their meanings.
 #define HD_IMPL_UNLESS(condition)                                                                                      \
     _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wdangling-else\"") if (condition) {}         \

@@ -1,15 +1,15 @@
 ; run: phases 8 8 avx2
 ; Each side of the barrier is a loop over the vectors. What was loaded goes to the frame; an address is computed again.
-; CHECK-NOT: hd_impl_barrier
-; CHECK-DAG: [[LOADED:%[0-9]+]] = load <8 x i32>, ptr {{.*}}, align 4
-; CHECK-DAG: store <8 x i32> [[LOADED]], ptr {{.*}}, align 32
-; CHECK-DAG: icmp ult i64 {{.*}}, %vector
+; CHECK: icmp ult i64 {{.*}}, %vector
+; CHECK: [[LOADED:%[0-9]+]] = load <8 x i32>, ptr {{.*}}, align 4
+; CHECK: store <8 x i32> [[LOADED]], ptr {{.*}}, align 32
+; CHECK: icmp ult i64 {{.*}}, %vector
+; CHECK: getelementptr <8 x i32>, ptr %p,
 ; CHECK: resume:
 ; CHECK-NEXT: getelementptr
 ; CHECK-NEXT: load <8 x i32>, ptr {{.*}}, align 32
 ; CHECK-NEXT: br
 ; CHECK-NOT: hd_impl_barrier
-; CHECK: icmp ult i64 {{.*}}, %vector
 define i32 @f(i64 %vector, ptr %frame, ptr %p) {
   %own = getelementptr <8 x i32>, ptr %p, i64 %vector
   %loaded = load <8 x i32>, ptr %own, align 4

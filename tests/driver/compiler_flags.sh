@@ -34,3 +34,9 @@ prints 0x0p+0 ./fusing
 # Fortified calls and stack protectors are the host's, and must not keep a kernel from building.
 is_silent hdcc -O2 -D_FORTIFY_SOURCE=2 -fstack-protector-all "$programs/greeting.c" -o greeting
 prints "hello 3" ./greeting
+
+for flags in -O0 "-O0 -fexceptions -fPIC" "-O2 -fexceptions -fPIC -g"; do
+    # shellcheck disable=SC2086 # several flags
+    is_silent hdcc $flags -Wno-hd-nested-for "$programs/cleanups.c" -o cleanups
+    prints 1500 ./cleanups
+done

@@ -41,6 +41,19 @@
 // Chooses a macro by the number of arguments: HD_IMPL_FOURTH(__VA_ARGS__, for_three, for_two, for_one, ~).
 #define HD_IMPL_FOURTH(a, b, c, chosen, ...) chosen
 
+// Moves the last of up to nine arguments to the front, so that the others may be one compound literal with commas.
+#define HD_IMPL_LAST_FIRST(...)                                                                                        \
+    HD_IMPL_JOIN(HD_IMPL_ROTATE, HD_IMPL_TENTH(__VA_ARGS__, 9, 8, 7, 6, 5, 4, 3, 2, 1, ~))(__VA_ARGS__)
+#define HD_IMPL_TENTH(a, b, c, d, e, f, g, h, i, chosen, ...) chosen
+#define HD_IMPL_ROTATE2(a, last) last, a
+#define HD_IMPL_ROTATE3(a, b, last) last, a, b
+#define HD_IMPL_ROTATE4(a, b, c, last) last, a, b, c
+#define HD_IMPL_ROTATE5(a, b, c, d, last) last, a, b, c, d
+#define HD_IMPL_ROTATE6(a, b, c, d, e, last) last, a, b, c, d, e
+#define HD_IMPL_ROTATE7(a, b, c, d, e, f, last) last, a, b, c, d, e, f
+#define HD_IMPL_ROTATE8(a, b, c, d, e, f, g, last) last, a, b, c, d, e, f, g
+#define HD_IMPL_ROTATE9(a, b, c, d, e, f, g, h, last) last, a, b, c, d, e, f, g, h
+
 // Clang 22 counts __COUNTER__ as an extension even in a system header, and before a _Pragma beside it could act.
 #if defined(__clang__) && __clang_major__ >= 22
 #pragma clang diagnostic ignored "-Wc2y-extensions"

@@ -62,10 +62,10 @@ __attribute__((nothrow)) int hd_impl_clause(const char *operation, volatile void
     default:
 
 // The loop never runs where it stands. Its body becomes the function that combines two partial results.
-#define HD_IMPL_REDUCE_WITH(name, combine, identity, variable)                                                         \
+#define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)                                                              \
     switch (__extension__({                                                                                            \
         hd_impl_open();                                                                                                \
-        __typeof__(variable) name = identity;                                                                          \
+        __typeof__(variable) name = __VA_ARGS__;                                                                       \
         for (; hd_impl_enter_combine(&(variable), sizeof(variable), &name); hd_impl_leave(0))                          \
             (variable) = combine(variable, name);                                                                      \
         hd_impl_clause(NULL, &(variable), sizeof(variable), 0);                                                        \

@@ -25,6 +25,7 @@ static GPtrArray *outline_all(LLVMModuleRef host, const struct settings *setting
     GPtrArray *statements = list_new();
     ir_foreach_function(function, host) {
         if (g_str_has_prefix(ir_name(function), "hd.")) continue;
+        restore_source_order(function);
         g_autoptr(GPtrArray) found = find_statements(function, settings->nested_for_warning);
         if (found->len) outline_statements(function, found);
         g_ptr_array_extend(statements, found, NULL, NULL);

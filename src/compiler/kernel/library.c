@@ -81,6 +81,17 @@ static void use_intrinsic(LLVMValueRef call, const char *intrinsic) {
     ir_replace(call, ir_call_intrinsic(builder, intrinsic, IR_TYPES(LLVMTypeOf(call)), arguments, count));
 }
 
+// With a plain store in its place, the other passes see that the result's variable is assigned and not read.
+static void store_second_result(LLVMValueRef call, unsigned k) {
+    LLVMValueRef result = ir_local(
+        ir_function_of(call), g_str_has_prefix(ir_callee_name(call), "modf") ? LLVMTypeOf(call) : ir_int(32), "result");
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    LLVMValueRef copy = ir_insert_copy(builder, call);
+    LLVMSetOperand(copy, k, result);
+    LLVMBuildStore(builder, ir_load_local(builder, result), LLVMGetOperand(call, k));
+    ir_replace(call, copy);
+}
+
 void lower_library_calls(LLVMValueRef function) {
     ir_foreach_in_function(call, function) {
         struct library_function called;
@@ -89,6 +100,8 @@ void lower_library_calls(LLVMValueRef function) {
         ir_add_attributes(callee, LLVMAttributeFunctionIndex, "nounwind willreturn");
         if (called.intrinsic && has_operands_of_its_type(call)) use_intrinsic(call, called.intrinsic);
         else if (!called.takes_pointers) ir_set_memory(callee, IR_MEMORY_NONE);
+        else if (called.kind == LIBRARY_MATHS && called.written)
+            store_second_result(call, (unsigned)__builtin_ctz(called.written));
         // Otherwise LLVM turns printf into puts, which is not in the library.
         else if (called.kind == LIBRARY_PRINT)
             LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute("nobuiltin", 0));

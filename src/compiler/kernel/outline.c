@@ -20,6 +20,11 @@ static bool is_shared_dead_end(LLVMBasicBlockRef block) {
     return ir_is(first, LLVMUnreachable) || ir_calls(first, "llvm.ubsantrap");
 }
 
+static bool handles_exceptions(LLVMBasicBlockRef block) {
+    return ir_is(LLVMGetFirstInstruction(block), LLVMLandingPad) ||
+           g_str_has_prefix(LLVMGetBasicBlockName(block), "ehcleanup");
+}
+
 static void reach(struct region *region) {
     g_autoptr(GPtrArray) pending = list_new();
     list_add(pending, statement_entry(region->statement));
@@ -37,7 +42,7 @@ static void reach(struct region *region) {
 }
 
 static void refuse_jump(const struct statement *statement, LLVMValueRef jump, const char *keyword) {
-    error_at(ir_place(jump), "%s cannot leave the body of %s, which runs in many threads", keyword,
+    error_at(ir_place(jump), "%s cannot leave the body of %s, which runs on a device", keyword,
              statement_keyword(statement));
     note_at(statement->place, "the kernel starts here");
     remedy("'continue' ends one iteration or thread; to give a result, use hd_reduce or store it through a pointer");
@@ -68,7 +73,7 @@ static void check_edges(const struct statement *statement, GHashTable *written, 
 }
 
 static void check_entrances(const struct statement *statement, GHashTable *written, LLVMBasicBlockRef block) {
-    if (is_shared_dead_end(block) || ir_is(LLVMGetFirstInstruction(block), LLVMLandingPad)) return;
+    if (is_shared_dead_end(block) || handles_exceptions(block)) return;
     g_autoptr(GPtrArray) predecessors = ir_predecessors(block);
     each(LLVMBasicBlockRef, from, predecessors) {
         if (set_has(written, from) || from == LLVMGetInstructionParent(statement->enter)) continue;

@@ -3,27 +3,26 @@
 #include <heddle/impl/types.h>
 
 #include "ir/source.h"
-#include "kernel/library.h"
+#include "kernel/partial_trace.h"
 #include "kernel/reductions.h"
 #include "kernel/verify.h"
 #include "kernel/writes.h"
-
-struct trace {
-    enum operation operation; // OPERATION_USER where any computation may be part of the update
-    bool is_bool;
-    GHashTable *pointers; // into the partial result
-    GHashTable *values;   // computed from it
-    GPtrArray *ordered;   // the same values, as found
-    GPtrArray *tests;     // comparisons of it, and what is computed from them
-};
-
-static bool is_partial(const struct trace *trace, LLVMValueRef value) { return set_has(trace->values, value); }
 
 static bool is_extreme(const struct trace *trace) {
     return trace->operation == OPERATION_MIN || trace->operation == OPERATION_MAX;
 }
 
-static bool is_local(LLVMValueRef pointer) { return LLVMIsAAllocaInst(ir_base_pointer(pointer)) != NULL; }
+static bool is_bool(const struct trace *trace) { return trace->reduction->element_class == HD_IMPL_BOOL; }
+
+// For a bool, `v = true` is `v |= true`, and `v = false` is `v &= false`.
+static bool absorbs(const struct trace *trace, LLVMValueRef value) {
+    if (!is_bool(trace) || !LLVMIsAConstantInt(value)) return false;
+    return trace->operation == (LLVMIsNull(value) ? OPERATION_AND : OPERATION_OR);
+}
+
+static void add_value(struct trace *trace, LLVMValueRef value) {
+    if (set_add(trace->values, value)) list_add(trace->ordered, value);
+}
 
 static bool is_dead(LLVMValueRef instruction) {
     if (LLVMIsATerminatorInst(instruction) || ir_accessed_pointer(instruction)) return false;
@@ -34,7 +33,7 @@ static bool is_dead(LLVMValueRef instruction) {
 }
 
 static bool passes_value_on(const struct trace *trace, LLVMValueRef user, unsigned k) {
-    if (ir_is(user, LLVMICmp) && trace->is_bool) return LLVMIsNull(LLVMGetOperand(user, 1));
+    if (ir_is(user, LLVMICmp) && is_bool(trace)) return LLVMIsNull(LLVMGetOperand(user, 1));
     return (LLVMIsACastInst(user) && !ir_is(user, LLVMIntToPtr)) || ir_is(user, LLVMPHI) || ir_is(user, LLVMFreeze) ||
            ir_is(user, LLVMExtractValue) || (ir_is(user, LLVMSelect) && k != 0);
 }
@@ -57,7 +56,7 @@ static bool is_update(const struct trace *trace, LLVMValueRef user, unsigned k) 
     case OPERATION_AND: return ir_is(user, LLVMAnd);
     case OPERATION_OR: return ir_is(user, LLVMOr);
     case OPERATION_XOR: return ir_is(user, LLVMXor);
-    case OPERATION_USER: return !ir_accessed_pointer(user) && (!ir_is(user, LLVMCall) || !ir_calls(user, "printf"));
+    case OPERATION_USER: return ir_is(user, LLVMLoad) || (!ir_accessed_pointer(user) && !ir_calls(user, "printf"));
     }
     return false;
 }
@@ -66,18 +65,28 @@ static bool may_store_to(const struct trace *trace, LLVMValueRef pointer) {
     return set_has(trace->pointers, pointer) || (trace->operation == OPERATION_USER && is_local(pointer));
 }
 
+// `v = v || x` and `v = v && x` skip x when v alone decides the result.
+static bool follow_short_circuit(struct trace *trace, LLVMValueRef branch) {
+    if (!ir_is(branch, LLVMBr)) return false;
+    ir_foreach_phi(phi, LLVMGetSuccessor(branch, trace->operation == OPERATION_AND))
+        for (unsigned k = 0; k < LLVMCountIncoming(phi); k++)
+            if (LLVMGetIncomingBlock(phi, k) == LLVMGetInstructionParent(branch) &&
+                absorbs(trace, LLVMGetIncomingValue(phi, k))) {
+                add_value(trace, phi);
+                return true;
+            }
+    return false;
+}
+
 static bool follow_use(struct trace *trace, LLVMValueRef user, unsigned k) {
     if (ir_is(user, LLVMStore) && k == 0) return may_store_to(trace, LLVMGetOperand(user, 1));
-    if (passes_value_on(trace, user, k) || is_update(trace, user, k) ||
-        (trace->operation == OPERATION_USER && ir_is(user, LLVMLoad))) {
-        if (set_add(trace->values, user)) list_add(trace->ordered, user);
-        return true;
-    }
-    if (is_extreme(trace) && (LLVMIsACmpInst(user) || calls_matching(user, "^llvm\\.is\\.fpclass"))) {
-        list_add_once(trace->tests, user);
-        return true;
-    }
-    return is_dead(user);
+    bool is_test = LLVMIsATerminatorInst(user)
+                       ? trace->operation == OPERATION_USER || follow_short_circuit(trace, user)
+                       : is_extreme(trace) && (LLVMIsACmpInst(user) || calls_matching(user, "^llvm\\.is\\.fpclass"));
+    if (is_test) list_add_once(trace->tests, user);
+    else if (passes_value_on(trace, user, k) || is_update(trace, user, k)) add_value(trace, user);
+    else return is_dead(user);
+    return true;
 }
 
 // Each function below gives the instruction that misuses the partial result, or NULL.
@@ -85,9 +94,10 @@ static bool follow_use(struct trace *trace, LLVMValueRef user, unsigned k) {
 static LLVMValueRef follow_pointer(struct trace *trace, LLVMValueRef pointer) {
     ir_foreach_user(user, pointer) {
         if (ir_is(user, LLVMLoad)) {
-            if (set_add(trace->values, user)) list_add(trace->ordered, user);
+            add_value(trace, user);
         } else if (LLVMIsAMemIntrinsic(user)) {
             if (trace->operation != OPERATION_USER || !may_store_to(trace, LLVMGetOperand(user, 0))) return user;
+            trace->is_copied = true;
         } else if (ir_is(user, LLVMCall) || ir_is(user, LLVMAtomicRMW) || ir_is(user, LLVMAtomicCmpXchg)) {
             if (trace->operation != OPERATION_USER) return user;
         }
@@ -111,114 +121,58 @@ static LLVMValueRef check_counted_once(const struct trace *trace) {
         ir_foreach_operand(k, value) {
             LLVMValueRef operand = LLVMGetOperand(value, k);
             partials += is_partial(trace, operand);
-            others += !is_partial(trace, operand) && !LLVMIsUndef(operand) && !(ir_is(value, LLVMSelect) && k == 0);
+            others += !is_partial(trace, operand) && !LLVMIsUndef(operand) && !absorbs(trace, operand) &&
+                      !(ir_is(value, LLVMSelect) && k == 0);
         }
         if (chooses ? others && !trace->tests->len : partials > 1 && !is_extreme(trace)) return value;
     }
     return NULL;
 }
 
-static bool assigns_afresh(const struct trace *trace, LLVMValueRef instruction) {
-    return ir_is(instruction, LLVMStore) && set_has(trace->pointers, LLVMGetOperand(instruction, 1)) &&
-           !is_partial(trace, LLVMGetOperand(instruction, 0));
-}
-
+// A user's function may choose a new value by any test, so there the only sure sign is that nothing reads the old one.
 static LLVMValueRef check_assignments(const struct trace *trace, LLVMValueRef function) {
-    if (!trace->tests->len)
-        ir_foreach_in_function(instruction, function)
-            if (assigns_afresh(trace, instruction)) return instruction;
+    if (trace->operation == OPERATION_USER ? trace->ordered->len || trace->is_copied
+                                           : trace->tests->len && is_extreme(trace))
+        return NULL;
+    ir_foreach_in_function(instruction, function)
+        if (assigns_afresh(trace, instruction) && !absorbs(trace, LLVMGetOperand(instruction, 0))) return instruction;
     return NULL;
 }
 
-static bool has_one_predecessor(LLVMBasicBlockRef block) {
-    return !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));
+static unsigned bits_of_integer(LLVMValueRef value) {
+    return ir_has_kind(value, LLVMIntegerTypeKind) ? LLVMGetIntTypeWidth(LLVMTypeOf(value)) : 0;
 }
 
-static bool has_other_effect(const struct trace *trace, LLVMValueRef instruction) {
-    if (ir_calls(instruction, "printf")) return true;
-    ir_foreach_operand(k, instruction) {
-        LLVMValueRef pointer = LLVMGetOperand(instruction, k);
-        if (writes_through_operand(instruction, k) && !set_has(trace->pointers, pointer) && !is_local(pointer))
-            return true;
-    }
-    return false;
+// The partial result starts as the identity, which is often the type's least or greatest value.
+static bool changes_identity(const struct trace *trace, LLVMValueRef use) {
+    int class = trace->reduction->element_class;
+    unsigned bits = trace->reduction->element_bytes * 8;
+    if (class == HD_IMPL_REAL) return ir_is(use, LLVMFPToSI) || ir_is(use, LLVMFPToUI);
+    if (class != HD_IMPL_SIGNED && class != HD_IMPL_UNSIGNED) return false;
+    if (ir_is(use, LLVMTrunc)) return bits_of_integer(use) < bits;
+    if (trace->operation == OPERATION_MULTIPLY) return ir_is(use, LLVMSIToFP) || ir_is(use, LLVMUIToFP);
+    if (!is_extreme(trace)) return false;
+    LLVMIntPredicate order = ir_is(use, LLVMICmp) ? LLVMGetICmpPredicate(use) : LLVMIntEQ;
+    bool as_unsigned = (order >= LLVMIntUGT && order <= LLVMIntULE) || ir_is(use, LLVMZExt) || ir_is(use, LLVMUIToFP);
+    bool as_signed = order >= LLVMIntSGT || ir_is(use, LLVMSExt) || ir_is(use, LLVMSIToFP);
+    return class == HD_IMPL_SIGNED ? as_unsigned : as_signed && bits_of_integer(LLVMGetOperand(use, 0)) == bits;
 }
 
-// Whether a comparison is true when the other value is below the partial result (-1), above it (1), or neither (0).
-static int direction_of(const struct trace *trace, LLVMValueRef test) {
-    int direction = 0;
-    if (ir_is(test, LLVMICmp)) {
-        LLVMIntPredicate is = LLVMGetICmpPredicate(test);
-        if (is == LLVMIntSLT || is == LLVMIntSLE || is == LLVMIntULT || is == LLVMIntULE) direction = -1;
-        if (is == LLVMIntSGT || is == LLVMIntSGE || is == LLVMIntUGT || is == LLVMIntUGE) direction = 1;
-    } else if (ir_is(test, LLVMFCmp)) {
-        LLVMRealPredicate is = LLVMGetFCmpPredicate(test);
-        if (is == LLVMRealOLT || is == LLVMRealOLE) direction = -1;
-        if (is == LLVMRealOGT || is == LLVMRealOGE) direction = 1;
-    }
-    if (!direction) return 0;
-    return direction * (is_partial(trace, LLVMGetOperand(test, 1)) - is_partial(trace, LLVMGetOperand(test, 0)));
-}
-
-// Whether one side of a branch puts the other value of the comparison in the partial result's place.
-static bool takes_other_value(const struct trace *trace, LLVMBasicBlockRef side) {
-    ir_foreach_instruction(instruction, side)
-        if (assigns_afresh(trace, instruction)) return true;
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(side);
-    if (LLVMGetNumSuccessors(terminator) == 1)
-        ir_foreach_phi(phi, LLVMGetSuccessor(terminator, 0))
-            for (unsigned k = 0; is_partial(trace, phi) && k < LLVMCountIncoming(phi); k++)
-                if (LLVMGetIncomingBlock(phi, k) == side && !is_partial(trace, LLVMGetIncomingValue(phi, k)))
-                    return true;
-    return false;
-}
-
-static LLVMValueRef check_branch(const struct trace *trace, LLVMValueRef branch) {
-    int wanted = trace->operation == OPERATION_MIN ? -1 : 1, direction = direction_of(trace, LLVMGetCondition(branch));
-    ir_foreach_successor(k, branch) {
-        LLVMBasicBlockRef side = LLVMGetSuccessor(branch, k);
-        if (!has_one_predecessor(side)) continue;
-        if ((k == 0 ? direction : -direction) == -wanted && takes_other_value(trace, side)) return branch;
-        ir_foreach_instruction(instruction, side)
-            if (has_other_effect(trace, instruction)) return instruction;
-    }
+static LLVMValueRef check_conversions(const struct trace *trace) {
+    each(LLVMValueRef, value, trace->ordered)
+        ir_foreach_user(user, value)
+            if (changes_identity(trace, user) && !is_dead(user)) return user;
     return NULL;
 }
 
-// A comparison with a running minimum may decide the new minimum, and nothing else.
-static LLVMValueRef follow_tests(struct trace *trace) {
-    each(LLVMValueRef, test, trace->tests)
-        ir_foreach_user(user, test) {
-            LLVMValueRef misuse = ir_is(user, LLVMBr) ? check_branch(trace, user) : NULL;
-            if (misuse) return misuse;
-            if (has_other_effect(trace, user)) return user;
-            if (!LLVMIsATerminatorInst(user) && !is_partial(trace, user)) list_add_once(trace->tests, user);
-        }
-    return NULL;
-}
-
-static LLVMValueRef find_misuse(const struct reduction *reduction) {
-    LLVMValueRef address = reduction->variable->address[PART_THREAD], misuse = NULL;
-    if (!address) return NULL;
-    g_autoptr(GHashTable) pointer_set = map_new();
-    g_autoptr(GHashTable) values = map_new();
-    g_autoptr(GPtrArray) ordered = list_new();
-    g_autoptr(GPtrArray) tests = list_new();
-    g_autoptr(GPtrArray) pointers = derived_pointers(address, pointer_set);
-    bool is_opaque = reduction->element_class == HD_IMPL_COMPLEX;
-    struct trace trace = {is_opaque ? OPERATION_USER : reduction->operation,
-                          reduction->element_class == HD_IMPL_BOOL,
-                          pointer_set,
-                          values,
-                          ordered,
-                          tests};
+static LLVMValueRef find_misuse(struct trace *trace, GPtrArray *pointers, LLVMValueRef function) {
+    LLVMValueRef misuse = NULL;
     each(LLVMValueRef, pointer, pointers)
-        if (!misuse) misuse = follow_pointer(&trace, pointer);
-    if (!misuse) misuse = follow_values(&trace);
-    if (misuse || trace.operation == OPERATION_USER) return misuse;
-    misuse = check_counted_once(&trace);
-    if (!misuse) misuse = check_assignments(&trace, ir_function_of(address));
-    return misuse ? misuse : follow_tests(&trace);
+        if (!misuse) misuse = follow_pointer(trace, pointer);
+    if (!misuse) misuse = follow_values(trace);
+    if (!misuse && trace->operation != OPERATION_USER) misuse = check_counted_once(trace);
+    if (!misuse) misuse = check_assignments(trace, function);
+    return misuse ? misuse : check_tests(trace, function);
 }
 
 static void suggest_update(const struct reduction *reduction) {
@@ -232,16 +186,33 @@ static void suggest_update(const struct reduction *reduction) {
     else remedy("update it as %s %s= value, and read it after the kernel", name, operation);
 }
 
+static void check_partial_result(const struct kernel *kernel, const struct reduction *reduction, LLVMValueRef address) {
+    g_autoptr(GHashTable) pointer_set = map_new();
+    g_autoptr(GHashTable) values = map_new();
+    g_autoptr(GPtrArray) ordered = list_new();
+    g_autoptr(GPtrArray) tests = list_new();
+    g_autoptr(GPtrArray) pointers = derived_pointers(address, pointer_set);
+    // A complex product mixes the two parts, and a small complex number travels as a vector.
+    bool is_opaque = reduction->element_class == HD_IMPL_COMPLEX;
+    struct trace trace = {
+        reduction, is_opaque ? OPERATION_USER : reduction->operation, pointer_set, values, ordered, tests, false};
+    LLVMValueRef misuse = find_misuse(&trace, pointers, ir_function_of(address));
+    LLVMValueRef blamed = misuse ? misuse : check_conversions(&trace);
+    if (!blamed) return;
+    error_at(place_in_kernel(kernel, ir_location(blamed)), "'%s' is a partial result inside this kernel, %s %s",
+             reduction->variable->name,
+             misuse ? "and may only be updated by"
+                    : "and is converted here to a type that changes it or the identity of",
+             operation_name(reduction->operation));
+    ir_note_inlined_calls(ir_location(blamed));
+    note_at(reduction->clause->place, "%s makes it one", reduction->clause->combiner ? "hd_reduce_with" : "hd_reduce");
+    if (misuse) suggest_update(reduction);
+    else remedy("convert the other value to the type of '%s' instead", reduction->variable->name);
+}
+
 void check_partial_results(const struct kernel *kernel) {
     each(struct reduction *, reduction, kernel->reductions) {
-        LLVMValueRef misuse = find_misuse(reduction);
-        if (!misuse) continue;
-        error_at(place_in_kernel(kernel, ir_location(misuse)),
-                 "'%s' is a partial result inside this kernel, and may only be updated by %s",
-                 reduction->variable->name, operation_name(reduction->operation));
-        ir_note_inlined_calls(ir_location(misuse));
-        note_at(reduction->clause->place, "%s makes it one",
-                reduction->clause->combiner ? "hd_reduce_with" : "hd_reduce");
-        suggest_update(reduction);
+        LLVMValueRef address = reduction->variable->address[PART_THREAD];
+        if (address) check_partial_result(kernel, reduction, address);
     }
 }

@@ -30,7 +30,9 @@ static bool check_type(const struct reduction *reduction) {
     const char *name = reduction->variable->name;
     unsigned parts = reduction->element_class == HD_IMPL_COMPLEX ? 2 : 1;
     if (reduction->element_class == HD_IMPL_OTHER || reduction->element_class == HD_IMPL_POINTER) {
-        error_at(place, "hd_reduce needs an arithmetic variable or an array of them, and '%s' is neither", name);
+        error_at(place,
+                 "hd_reduce needs a variable of a standard arithmetic type or an array of them, and '%s' is neither",
+                 name);
         remedy("use hd_reduce_with and a function that combines two values");
     } else if (is_floating(reduction) && reduction->element_bytes / parts > 8) {
         error_at(place, "a kernel cannot do long double arithmetic, which reducing '%s' needs", name);

@@ -13,6 +13,26 @@ struct parser {
     struct statement *combiner;  // the last one seen
 };
 
+static void pull_predecessors(LLVMBasicBlockRef block, GHashTable *placed) {
+    g_autoptr(GPtrArray) predecessors = ir_predecessors(block);
+    each(LLVMBasicBlockRef, from, predecessors) {
+        if (!set_add(placed, from)) continue;
+        LLVMMoveBasicBlockBefore(from, block);
+        pull_predecessors(from, placed);
+    }
+}
+
+void restore_source_order(LLVMValueRef function) {
+    g_autoptr(GHashTable) placed = map_new();
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        const char *name = LLVMGetBasicBlockName(block);
+        set_add(placed, block);
+        if (g_str_has_prefix(name, "fpclassify_end") || g_str_has_prefix(name, "atomic.") ||
+            g_str_has_prefix(name, "cmpxchg.continue"))
+            pull_predecessors(block, placed);
+    }
+}
+
 static bool has_no_effect(LLVMValueRef instruction) {
     if (ir_is(instruction, LLVMStore)) return ir_calls(LLVMGetOperand(instruction, 0), MARKER_CLAUSE);
     if (ir_is(instruction, LLVMCall)) return g_str_has_prefix(ir_callee_name(instruction), "llvm.instrprof");
@@ -22,12 +42,12 @@ static bool has_no_effect(LLVMValueRef instruction) {
 
 // The first instruction from here on that does something, or that chooses between paths.
 static LLVMValueRef next_effect(LLVMValueRef instruction) {
+    g_autoptr(GHashTable) passed = map_new();
     for (;;) {
-        LLVMBasicBlockRef following = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
         if (has_no_effect(instruction)) instruction = LLVMGetNextInstruction(instruction);
         else if (LLVMIsATerminatorInst(instruction) && LLVMGetNumSuccessors(instruction) == 1 &&
-                 LLVMGetSuccessor(instruction, 0) == following)
-            instruction = LLVMGetFirstInstruction(following);
+                 set_add(passed, instruction))
+            instruction = LLVMGetFirstInstruction(LLVMGetSuccessor(instruction, 0));
         else return instruction;
     }
 }

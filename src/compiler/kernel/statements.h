@@ -24,6 +24,9 @@ struct clause {
     struct statement *combiner; // of hd_reduce_with
 };
 
+// Puts in their place the few blocks that clang appends out of order, for fpclassify and some atomic operations.
+void restore_source_order(LLVMValueRef function);
+
 // The statements that host code in this function runs. Reports clauses out of place and loops that cannot be merged.
 GPtrArray *find_statements(LLVMValueRef function, enum warning_mode nested_for_warning);
 

@@ -156,19 +156,20 @@ static LLVMValueRef first_use(const struct variable *variable) {
     return NULL;
 }
 
-static bool has_unknown_size(const struct variable *variable) {
-    if (LLVMIsAAllocaInst(variable->host)) return !LLVMIsAConstant(LLVMGetOperand(variable->host, 0));
-    return LLVMIsAGlobalVariable(variable->host) && LLVMIsDeclaration(variable->host) && !variable->bytes;
+static const char *obstacle_to_capture(const struct variable *variable) {
+    LLVMValueRef host = variable->host;
+    if (variable->alignment > HD_MAX_ALIGNMENT) return "is aligned to more than 256 bytes";
+    if (LLVMIsAAllocaInst(host) && !LLVMIsAConstant(LLVMGetOperand(host, 0))) return "is a variable-length array";
+    if (!LLVMIsAGlobalVariable(host) || !LLVMIsDeclaration(host)) return NULL;
+    if (LLVMGetLinkage(host) == LLVMExternalWeakLinkage) return "is weak, and so may not exist";
+    return variable->bytes ? NULL : "is declared without a size";
 }
 
 static void check_capture(const struct kernel *kernel, const struct variable *variable) {
-    bool is_unsized = has_unknown_size(variable);
-    if (!is_unsized && variable->alignment <= HD_MAX_ALIGNMENT) return;
+    const char *obstacle = obstacle_to_capture(variable);
+    if (!obstacle) return;
     error_at(place_in_kernel(kernel, ir_location(first_use(variable))), "a kernel cannot capture '%s', which %s",
-             variable->name,
-             !is_unsized                         ? "is aligned to more than 256 bytes"
-             : LLVMIsAAllocaInst(variable->host) ? "is a variable-length array"
-                                                 : "is declared without a size");
+             variable->name, obstacle);
     note_at(variable->place, "declared here");
     remedy("allocate it with hd_new, and let the kernel use the pointer");
 }
@@ -179,7 +180,8 @@ static void refuse_size(const struct kernel *kernel, const struct variable *larg
              "'%s', with %" G_GUINT64_FORMAT,
              total, largest->name, largest->bytes);
     note_at(largest->place, "declared here");
-    remedy("allocate it with hd_new, or make it a const global in this file, which may have any size");
+    remedy("allocate it with hd_new, or make it a const global of this file, which may have any size if it points only "
+           "to constants");
 }
 
 static void assign_offsets(struct kernel *kernel) {

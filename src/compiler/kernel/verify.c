@@ -78,8 +78,8 @@ static struct refusal check_call(LLVMValueRef call, bool has_blocks) {
         return REFUSE("call it before or after the kernel, " OR_HOST_ONLY,
                       "a kernel cannot call 'hd_%s', which is for host code",
                       name + strlen(g_str_has_prefix(name, MARKER_PREFIX) ? MARKER_PREFIX : "hd_"));
-    return REFUSE("if it is yours, define it in this file or a header, and not as weak; otherwise put the call under "
-                  "hd_host_only",
+    return REFUSE("if it is yours, define it in this file, or in a header as static inline, and not as weak; otherwise "
+                  "put the call under hd_host_only",
                   "a kernel cannot call '%s', which has no definition in this file and is not one of the library "
                   "functions that devices have",
                   name);

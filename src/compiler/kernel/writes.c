@@ -78,8 +78,8 @@ static void check_variable(const struct kernel *kernel, struct variable *variabl
         variable->role = ROLE_PRIVATE;
         return;
     }
-    error_at(place_in_kernel(kernel, variable->first_write), "this kernel assigns '%s', which is declared outside it",
-             variable->name);
+    error_at(place_in_kernel(kernel, variable->first_write), "this kernel assigns '%s', which is declared outside it%s",
+             variable->name, is_local_scalar(variable) ? ", and may read its earlier value" : "");
     note_way_to(kernel, variable->first_write);
     explain_write(variable);
 }
@@ -143,12 +143,47 @@ static LLVMValueRef read_after(const struct liveness *liveness, LLVMValueRef cal
     return NULL;
 }
 
+static void add_parameters_given(LLVMValueRef call, LLVMValueRef argument, GPtrArray *parameters) {
+    LLVMValueRef callee = ir_callee(call);
+    for (unsigned k = 0; callee && k < MIN(LLVMCountParams(callee), LLVMGetNumArgOperands(call)); k++)
+        if (LLVMGetOperand(call, k) == argument) list_add(parameters, LLVMGetParam(callee, k));
+}
+
+// Whether a function of this file may keep a pointer that it is given. Raw IR passes it through local variables.
+static bool is_kept(LLVMValueRef parameter, GHashTable *seen) {
+    g_autoptr(GPtrArray) pending = list_new();
+    list_add(pending, parameter);
+    each(LLVMValueRef, pointer, pending) {
+        if (!set_add(seen, pointer)) continue;
+        ir_foreach_user(user, pointer) {
+            if (ir_is(user, LLVMStore) && LLVMGetOperand(user, 0) == pointer) {
+                if (!LLVMIsAAllocaInst(LLVMGetOperand(user, 1))) return true;
+                ir_foreach_user(load, LLVMGetOperand(user, 1))
+                    if (ir_is(load, LLVMLoad)) list_add(pending, load);
+            } else if (ir_is(user, LLVMRet)) {
+                return true;
+            } else if (ir_is(user, LLVMGetElementPtr) || ir_is(user, LLVMPHI) || ir_is(user, LLVMSelect)) {
+                list_add(pending, user);
+            } else {
+                add_parameters_given(user, pointer, pending);
+            }
+        }
+    }
+    return false;
+}
+
 // Once the address is stored, any later code may read the variable.
 static LLVMValueRef escape_of(GPtrArray *pointers) {
+    g_autoptr(GHashTable) seen = map_new();
     each(LLVMValueRef, pointer, pointers)
-        ir_foreach_user(user, pointer)
+        ir_foreach_user(user, pointer) {
             if (ir_is(user, LLVMPtrToInt) || (ir_is(user, LLVMStore) && LLVMGetOperand(user, 0) == pointer))
                 return user;
+            g_autoptr(GPtrArray) parameters = list_new();
+            add_parameters_given(user, pointer, parameters);
+            each(LLVMValueRef, parameter, parameters)
+                if (is_kept(parameter, seen)) return user;
+        }
     return NULL;
 }
 
