@@ -6,6 +6,7 @@
 #include "kernel/primitives.h"
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/linearize.h"
+#include "targets/cpu/private_arrays.h"
 
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"
 
@@ -51,6 +52,7 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     compile_for_isa(function, widening->isa);
     ir_run_function_passes(function, scalar_pipeline, machine);
     forget_alias_scopes(function, false);
+    if (widening->lanes.width > 1) interleave_private_arrays(function, widening->lanes.width, &widening->frame_bytes);
     if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
     prepare_control_flow(function);
     function = widen(linearize(function, widening->lanes), widening);

@@ -9,7 +9,7 @@ struct widening {
     const struct isa *isa;
     bool has_frame;       // private variables go to the frame parameter, rather than the stack
     GHashTable *reported; // if not NULL, gathers and scatters are reported, each place once
-    uint64_t frame_bytes; // the result: how much of the frame is used
+    uint64_t frame_bytes; // how much of the frame is used, before and after
 };
 
 // Gives the function that replaces this one. That returns CPU_FINISHED or CPU_FAILED, and still calls the barrier.
