@@ -1,0 +1,154 @@
+// Random kernels: their extents, variables and helper functions.
+#include "generator.h"
+#include "model.h"
+
+enum { KERNELS = 3, CANDIDATES = 6, DEAD_CODE_PENALTY = 5 };
+
+static struct variable *add_named(Generator *generator, const char *name, enum type type, enum spread spread) {
+    struct variable *variable = program_allocate(generator->program, sizeof *variable);
+    *variable = (struct variable){.type = type, .spread = spread, .slot = generator->function->variables->len};
+    g_strlcpy(variable->name, name, sizeof variable->name);
+    g_ptr_array_add(generator->function->variables, variable);
+    return variable;
+}
+
+struct variable *add_variable(Generator *generator, const char *name, enum type type, enum spread spread) {
+    g_autofree char *numbered = g_strdup_printf("%s%u", name, generator->function->variables->len);
+    return add_named(generator, numbered, type, spread);
+}
+
+static void add_locals(Generator *generator) {
+    generator->function->first_field = generator->function->variables->len;
+    enum type types[FIELDS];
+    for (int k = 0; k < 2 * FIELDS; k++) {
+        if (k < FIELDS) types[k] = below(generator, TYPE_COUNT);
+        g_autofree char *name = g_strdup_printf("%s.%c", k < FIELDS ? "left" : "right", 'a' + k % FIELDS);
+        add_named(generator, name, types[k % FIELDS], PER_LANE)->is_assignable = true;
+    }
+    for (int left = 1 + below(generator, 3); left > 0; left--)
+        add_variable(generator, "value", below(generator, TYPE_COUNT), PER_LANE)->is_assignable = true;
+    generator->hash = add_named(generator, "hash", U64, PER_LANE);
+    generator->fuel = add_named(generator, "fuel", I32, PER_LANE);
+}
+
+static void add_inputs(Generator *generator) {
+    static const char *const names[] = {"id", "x", "y", "z", "thread", "lane", "warp", "block", "global_x"};
+    static const enum spread spreads[] = {PER_LANE, PER_LANE, PER_ROW,   PER_ROW, PER_LANE,
+                                          PER_LANE, PER_ROW,  PER_BLOCK, PER_LANE};
+    bool is_launch = generator->kernel->is_launch;
+    enum type type = is_launch ? ONE_OF(generator, I32, U32, I64) : I64;
+    for (int k = 0; k < (is_launch ? LAUNCH_INPUTS : FOR_INPUTS); k++)
+        add_named(generator, names[k], k == INPUT_ID ? I64 : type, spreads[k]);
+}
+
+static struct function *random_function(Generator *generator, bool is_kernel, bool may_call_warp) {
+    struct kernel *kernel = generator->kernel;
+    struct function *function = program_allocate(generator->program, sizeof *function);
+    *generator = (Generator){generator->random, generator->program, kernel, .function = function};
+    function->number = kernel->number * 10 + kernel->helpers->len;
+    function->variables = program_list(generator->program);
+    function->result = integer_type(generator);
+    function->private_type = integer_type(generator);
+    function->private_length = ONE_OF(generator, 2, 4, 8, MAX_PRIVATE);
+    function->is_private_padded = chance(generator, 30);
+    if (is_kernel) {
+        kernel->function = function;
+        add_inputs(generator);
+    } else {
+        for (int k = 0; k < PARAMETERS; k++)
+            add_variable(generator, "parameter", integer_type(generator), k ? PER_LANE : PER_BLOCK);
+    }
+    add_locals(generator);
+
+    generator->has_barriers = generator->may_read_shared = is_kernel && kernel->is_launch && chance(generator, 40);
+    generator->is_tangled = !generator->has_barriers && chance(generator, may_call_warp ? 10 : 25);
+    generator->may_call_warp = function->calls_warp = may_call_warp && !generator->is_tangled;
+    generator->statements_left = is_kernel ? 4 + below(generator, 14) : 2 + below(generator, 5);
+    function->body = random_body(generator);
+    return function;
+}
+
+static void choose_block(Generator *generator, struct kernel *kernel) {
+    static const int shapes[][3] = {{32, 1, 1},  {40, 1, 1}, {96, 1, 1}, {64, 1, 1}, {128, 1, 1}, {5, 1, 1},
+                                    {16, 16, 1}, {8, 8, 1},  {48, 2, 1}, {32, 3, 1}, {16, 3, 1},  {24, 4, 1},
+                                    {1, 40, 1},  {4, 16, 1}, {7, 3, 2},  {8, 2, 4},  {16, 2, 2},  {64, 2, 1}};
+    const int *shape = shapes[below(generator, G_N_ELEMENTS(shapes))];
+    bool is_hidden = chance(generator, 45);
+    kernel->dimensions = shape[2] > 1 ? 3 : shape[1] > 1 ? 2 : 1;
+    for (int k = 0; k < kernel->dimensions; k++) {
+        kernel->axes[k].count = shape[k];
+        kernel->axes[k].is_hidden = is_hidden && chance(generator, 85);
+        if (k < 2) kernel->axes[k].blocks = 1 + below(generator, 3 - k);
+    }
+}
+
+static void choose_ranges(Generator *generator, struct kernel *kernel) {
+    kernel->dimensions = ONE_OF(generator, 1, 1, 2, 2, 3);
+    for (int k = 0; k < kernel->dimensions; k++) {
+        struct axis *axis = &kernel->axes[k];
+        axis->count = k ? 1 + below(generator, 4) : ONE_OF(generator, 1, 7, 16, 33, 64, 77, 100, 131, 259);
+        axis->step = ONE_OF(generator, 1, 1, 1, 1, 2, 3, 4, 16);
+        axis->slack = below(generator, (int)axis->step);
+        axis->is_hidden = chance(generator, 55);
+        if (chance(generator, 60)) axis->lower = near_wrap_point(generator);
+        axis->lower = MIN(axis->lower, INT64_MAX - axis->count * axis->step);
+    }
+}
+
+static struct kernel *random_kernel(Generator *generator, unsigned number) {
+    struct kernel *kernel = generator->kernel = program_allocate(generator->program, sizeof *kernel);
+    kernel->number = number;
+    kernel->is_launch = chance(generator, 55);
+    for (int k = 0; k < 3; k++) kernel->axes[k] = (struct axis){.count = 1, .step = 1, .blocks = 1};
+    if (kernel->is_launch) choose_block(generator, kernel);
+    else choose_ranges(generator, kernel);
+    for (int k = 0; k < OUTPUTS; k++) {
+        kernel->output_types[k] = k ? integer_type(generator) : U64;
+        kernel->output_strides[k] = ONE_OF(generator, 1, 1, 1, -1, 2, 3, -2);
+    }
+    kernel->shared_type = integer_type(generator);
+    if (chance(generator, 35)) kernel->reduction = ONE_OF(generator, ADD, ADD, XOR, OR, MINIMUM, MAXIMUM);
+    kernel->total_type = kernel->reduction == ADD ? ONE_OF(generator, U32, U64) : integer_type(generator);
+
+    bool may_call_warp = kernel->is_launch && chance(generator, 75);
+    kernel->helpers = program_list(generator->program);
+    for (int left = below(generator, 3); left > 0; left--)
+        g_ptr_array_add(kernel->helpers, random_function(generator, false, may_call_warp && chance(generator, 70)));
+    random_function(generator, true, may_call_warp);
+    return kernel;
+}
+
+static int liveliness(const Node *node) {
+    if (!node) return 0;
+    int score = node->kind >= BLOCK ? 0 : node->is_reached ? 1 : -DEAD_CODE_PENALTY;
+    for (unsigned k = 0; node->statements && k < node->statements->len; k++)
+        score += liveliness(node->statements->pdata[k]);
+    for (int k = 0; k < 3; k++) score += liveliness(node->operands[k]);
+    return score;
+}
+
+// Much random code never runs, and running the model costs far less than compiling.
+static struct kernel *lively_kernel(Generator *generator, unsigned number) {
+    struct kernel *best = NULL;
+    for (int k = 0; k < CANDIDATES; k++) {
+        struct kernel *kernel = random_kernel(generator, number);
+        run_model(generator->program, kernel);
+        if (!best || liveliness(kernel->function->body) > liveliness(best->function->body)) best = kernel;
+    }
+    return best;
+}
+
+struct program *generate_program(unsigned seed) {
+    static const unsigned warp_sizes[] = {32, 8, 32, 64, 1};
+    struct program *program = g_new0(struct program, 1);
+    *program = (struct program){.seed = seed,
+                                .warp_size = warp_sizes[seed % G_N_ELEMENTS(warp_sizes)],
+                                .is_optimised = seed % 3 != 0,
+                                .memory = g_ptr_array_new_with_free_func(g_free),
+                                .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    program->kernels = program_list(program);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Generator generator = {.random = random, .program = program};
+    for (unsigned k = 0; k < KERNELS; k++) g_ptr_array_add(program->kernels, lively_kernel(&generator, k));
+    return program;
+}

@@ -1,0 +1,40 @@
+#include "tree.h"
+
+void *program_allocate(struct program *program, size_t bytes) {
+    void *memory = g_malloc0(bytes);
+    g_ptr_array_add(program->memory, memory);
+    return memory;
+}
+
+GPtrArray *program_list(struct program *program) {
+    GPtrArray *list = g_ptr_array_new();
+    g_ptr_array_add(program->lists, list);
+    return list;
+}
+
+void program_free(struct program *program) {
+    g_ptr_array_unref(program->memory);
+    g_ptr_array_unref(program->lists);
+    g_free(program);
+}
+
+uint64_t wrap(enum type type, uint64_t value) {
+    unsigned unused = 64 - type_bits(type);
+    return is_signed(type) ? (uint64_t)((int64_t)(value << unused) >> unused) : value << unused >> unused;
+}
+
+int64_t block_threads(const struct kernel *kernel) {
+    return kernel->axes[0].count * kernel->axes[1].count * kernel->axes[2].count;
+}
+
+int64_t kernel_threads(const struct kernel *kernel) {
+    return block_threads(kernel) * kernel->axes[0].blocks * kernel->axes[1].blocks;
+}
+
+bool contains(const Node *node, enum kind kind) {
+    if (!node) return false;
+    if (node->kind == kind) return true;
+    for (unsigned k = 0; node->statements && k < node->statements->len; k++)
+        if (contains(node->statements->pdata[k], kind)) return true;
+    return contains(node->operands[0], kind) || contains(node->operands[1], kind) || contains(node->operands[2], kind);
+}
