@@ -60,6 +60,27 @@ static void threads_finish_before_the_barrier_opens(void) {
     hd_free(out);
 }
 
+hd_shared int turns[THREADS];
+
+// Clang takes the addresses of static variables for constants.
+static void shared_buffers_take_turns(int rounds) {
+    int *out = ZEROED(int, 4 * THREADS);
+    hd_launch(4, THREADS) {
+        hd_shared int even[THREADS];
+        int *buffers[2] = {even, turns};
+        long t = hd_thread_idx().x;
+        even[t] = (int)hd_global_idx().x;
+        for (int round = 0; round < rounds; round++) {
+            hd_barrier();
+            buffers[(round + 1) % 2][t] = buffers[round % 2][(t + 1) % THREADS];
+        }
+        out[hd_global_idx().x] = rounds % 2 ? turns[t] : even[t];
+    }
+    WAIT();
+    for (int k = 0; k < 4 * THREADS; k++) CHECK_EQUAL(out[k], k / THREADS * THREADS + (k + rounds) % THREADS);
+    hd_free(out);
+}
+
 static void different_barriers_are_reported(void) {
     struct caught caught;
     int *out = ZEROED(int, THREADS);
@@ -78,6 +99,8 @@ int main(void) {
     a_leader_takes_tickets_for_its_warp();
     restrict_does_not_pass_a_barrier();
     threads_finish_before_the_barrier_opens();
+    shared_buffers_take_turns(3);
+    shared_buffers_take_turns(4);
     if (device_is("cpu")) different_barriers_are_reported();
     return verdict();
 }

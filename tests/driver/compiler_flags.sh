@@ -35,8 +35,12 @@ prints 0x0p+0 ./fusing
 is_silent hdcc -O2 -D_FORTIFY_SOURCE=2 -fstack-protector-all "$programs/greeting.c" -o greeting
 prints "hello 3" ./greeting
 
-for flags in -O0 "-O0 -fexceptions -fPIC" "-O2 -fexceptions -fPIC -g"; do
+for flags in -O0 -Og -ftrapv -fsanitize=address,undefined "-O0 -fexceptions -fPIC" "-O2 -fexceptions -fPIC -g"; do
     # shellcheck disable=SC2086 # several flags
     is_silent hdcc $flags -Wno-hd-nested-for "$programs/cleanups.c" -o cleanups
     prints 1500 ./cleanups
 done
+
+is_silent hdcc --coverage "$sum" -o counted
+prints 4950 ./counted
+if [ ! -s counted-sum.gcno ] || [ ! -s counted-sum.gcda ]; then fail "the coverage files are missing"; fi

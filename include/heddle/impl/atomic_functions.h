@@ -73,6 +73,8 @@
     HD_IMPL_BY_EITHER(T, suffix, min, value < old || __builtin_isnan(old) ? value : old)                               \
     HD_IMPL_BY_EITHER(T, suffix, max, value > old || __builtin_isnan(old) ? value : old)
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wcast-qual"
 #ifdef __cplusplus
 extern "C++" {
 #endif
@@ -87,5 +89,6 @@ HD_IMPL_REAL_ATOMICS(double, d)
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC diagnostic pop
 
 #endif

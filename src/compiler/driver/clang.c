@@ -32,5 +32,7 @@ GPtrArray *clang_command(const struct command *command, enum stage stage) {
     list_add(words, "-Qunused-arguments");
     each(struct argument *, argument, command->arguments)
         if (argument->stages & stage) add_words(words, argument->text, argument->value, NULL);
+    // The separate file would be named after a temporary one, so debug information stays in the object.
+    list_add(words, "-gno-split-dwarf");
     return words;
 }

@@ -37,14 +37,29 @@ static void name_dependencies(GPtrArray *words, const struct command *command, c
     if (!find_flag(command, "-MT*") && !find_flag(command, "-MQ*")) add_words(words, "-MQ", target, NULL);
 }
 
+static void name_coverage_files(GPtrArray *words, const struct command *command, const struct argument *source) {
+    bool has_both = find_flag(command, "--coverage") || find_flag(command, "-coverage");
+    g_autofree char *base = base_with_suffix(source, ".o");
+    g_autofree char *object = command->goal == GOAL_LINK
+                                  ? g_strdup_printf("%s-%s", command->output ? command->output : "a", base)
+                                  : g_strdup(command->output ? command->output : base);
+    g_autofree char *path = g_canonicalize_filename(object, NULL);
+    if (has_both || find_flag(command, "-ftest-coverage"))
+        add_words(words, "-Xclang", g_strconcat("-coverage-notes-file=", with_suffix(path, ".gcno"), NULL), NULL);
+    if (has_both || find_flag(command, "-fprofile-arcs"))
+        add_words(words, "-Xclang", g_strconcat("-coverage-data-file=", with_suffix(path, ".gcda"), NULL), NULL);
+}
+
 // No pass has run on raw IR, so its blocks are in source order at every level of optimisation, and named for the
 // statements that they come from. Debug information says where each variable is declared.
 static int run_front_end(const struct command *command, const struct argument *source, const char *bitcode) {
     GPtrArray *words = clang_command(command, STAGE_FRONT);
     name_dependencies(words, command, source);
-    if (command->settings.debug != DEBUG_FULL) add_words(words, "-g", "-gno-split-dwarf", NULL);
+    name_coverage_files(words, command, source);
+    if (command->settings.debug != DEBUG_FULL) list_add(words, "-g");
     add_words(words, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
-              "-fno-discard-value-names", "-fno-lto", "-emit-llvm", "-c", "-o", bitcode, NULL);
+              "-fno-discard-value-names", "-fextend-variable-liveness=none", "-fno-lto", "-emit-llvm", "-c", "-o",
+              bitcode, NULL);
     if (source->language) add_words(words, "-x", source->language, NULL);
     list_add(words, source->text);
     return run_program(words);

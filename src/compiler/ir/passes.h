@@ -5,6 +5,9 @@
 
 #include "ir/ir.h"
 
+// Without the option, the pass aborts if one run of it is not enough.
+#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
+
 // `machine` may be NULL. A pipeline that LLVM cannot parse is a bug in hdcc.
 void ir_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine);
 void ir_run_function_passes(LLVMValueRef function, const char *pipeline, LLVMTargetMachineRef machine);

@@ -65,7 +65,15 @@ void remove_host_attributes(LLVMValueRef function) {
 
 static bool is_sanitizer_handler(LLVMBasicBlockRef block) {
     const char *name = LLVMGetBasicBlockName(block);
-    return g_str_has_prefix(name, "handler.") || ir_calls(LLVMGetFirstInstruction(block), "llvm.ubsantrap");
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    // Outlining leaves a bare dead end in place of a trap.
+    return g_str_has_prefix(name, "handler.") || ir_calls(first, "llvm.ubsantrap") ||
+           (g_str_has_prefix(name, "unreachable") && ir_is(first, LLVMUnreachable));
+}
+
+static bool is_instrumentation(const char *callee) {
+    return g_str_has_prefix(callee, "llvm.instrprof") || g_str_has_prefix(callee, "__ubsan_handle_") ||
+           g_str_equal(callee, "__asan_handle_no_return");
 }
 
 // In `int v; if (lane == 0) v = f(); v = hd_shfl(v, 0);` most lanes pass a value that nothing has set. If that counted
@@ -82,7 +90,7 @@ static void allow_unset_values(LLVMValueRef instruction) {
 static void adapt_instructions(LLVMValueRef function) {
     ir_foreach_in_function(instruction, function) {
         allow_unset_values(instruction);
-        if (g_str_has_prefix(ir_callee_name(instruction), "llvm.instrprof")) {
+        if (is_instrumentation(ir_callee_name(instruction))) {
             LLVMInstructionEraseFromParent(instruction);
         } else if (ir_is(instruction, LLVMCall)) {
             // A `const` or `pure` helper may still vote, and `noinline` is no reason to leave a call in a kernel.

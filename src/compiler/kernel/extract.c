@@ -124,6 +124,7 @@ static bool build_device_module(LLVMModuleRef host, const struct settings *setti
     if (error_count() || !ir_link_library(device, library)) return false;
     g_autoptr(GPtrArray) parts = all_parts(extraction->kernels, device);
     reduce_to_device_code(device, parts);
+    expand_initialisers(device);
     describe_primitives(device);
     mark_convergence(device);
     inline_kernels(device, extraction->kernels);
@@ -140,9 +141,12 @@ static bool build_device_module(LLVMModuleRef host, const struct settings *setti
 bool extract_kernels(LLVMModuleRef host, const struct settings *settings, struct extraction *extraction) {
     g_autoptr(GPtrArray) statements = outline_all(host, settings);
     if (error_count()) return false;
-    // The two modules know each other's globals by name.
-    ir_foreach_global(global, host)
+    ir_foreach_global(global, host) {
+        // The two modules know each other's globals by name.
         if (!*ir_name(global)) ir_rename(global, "hd.unnamed");
+        // Clang marks such a variable as a constant if it stands outside a function.
+        if (is_shared_variable(global)) LLVMSetGlobalConstant(global, false);
+    }
     extraction->device = statements->len ? LLVMCloneModule(host) : NULL;
     extraction->kernels = find_kernels(host, statements);
     if (extraction->kernels->len) return build_device_module(host, settings, extraction);

@@ -141,7 +141,8 @@ void finish_host_module(LLVMModuleRef host) {
     ir_foreach_global(global, host) {
         if (!is_shared_variable(global)) continue;
         g_autoptr(GHashTable) reported = map_new();
-        if (LLVMGetFirstUse(global)) report_uses(global, ir_string(host, "hd_shared"), reported);
+        if (LLVMGetFirstUse(global))
+            report_uses(global, ir_string(host, "a function that uses an hd_shared variable"), reported);
         LLVMSetSection(global, "");
         LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
     }

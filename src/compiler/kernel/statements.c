@@ -27,8 +27,8 @@ void restore_source_order(LLVMValueRef function) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         const char *name = LLVMGetBasicBlockName(block);
         set_add(placed, block);
-        if (g_str_has_prefix(name, "fpclassify_end") || g_str_has_prefix(name, "atomic.") ||
-            g_str_has_prefix(name, "cmpxchg.continue"))
+        if (g_str_has_prefix(name, "fpclassify_end") || g_str_has_prefix(name, "sw.") ||
+            g_str_has_prefix(name, "atomic.") || g_str_has_prefix(name, "cmpxchg.continue"))
             pull_predecessors(block, placed);
     }
 }

@@ -24,7 +24,7 @@ struct clause {
     struct statement *combiner; // of hd_reduce_with
 };
 
-// Puts in their place the few blocks that clang appends out of order, for fpclassify and some atomic operations.
+// Puts in their place the few blocks that clang appends out of order, for fpclassify, case ranges and some atomics.
 void restore_source_order(LLVMValueRef function);
 
 // The statements that host code in this function runs. Reports clauses out of place and loops that cannot be merged.

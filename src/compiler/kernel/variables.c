@@ -85,16 +85,64 @@ LLVMValueRef variable_address(struct variable *variable, enum kernel_part part, 
     return variable->address[part];
 }
 
+// The global, and all that its initial value leads to.
+static GPtrArray *globals_behind(LLVMValueRef global) {
+    g_autoptr(GHashTable) seen = map_new();
+    GPtrArray *reached = list_new();
+    ir_collect_globals(global, seen, reached);
+    each(LLVMValueRef, part, reached)
+        if (LLVMIsAGlobalVariable(part) && LLVMGetInitializer(part))
+            ir_collect_globals(LLVMGetInitializer(part), seen, reached);
+    return reached;
+}
+
 // A constant that points to a function or a variable holds host addresses, so it is captured like a variable.
 static bool travels_with_code(LLVMValueRef global) {
-    g_autoptr(GHashTable) seen = map_new();
-    g_autoptr(GPtrArray) reached = list_new();
-    ir_collect_globals(global, seen, reached);
-    each(LLVMValueRef, part, reached) {
+    g_autoptr(GPtrArray) reached = globals_behind(global);
+    each(LLVMValueRef, part, reached)
         if (!LLVMIsAGlobalVariable(part) || !LLVMIsGlobalConstant(part) || !LLVMGetInitializer(part)) return false;
-        ir_collect_globals(LLVMGetInitializer(part), seen, reached);
-    }
     return true;
+}
+
+static void store_members(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMIsNull(value) || LLVMIsUndef(value)) {
+        LLVMBuildMemSet(builder, address, ir_constant(ir_int(8), 0),
+                        ir_i64((int64_t)ir_size_of(ir_current_module(builder), type)), 1);
+    } else if (ir_has_kind(value, LLVMStructTypeKind) || ir_has_kind(value, LLVMArrayTypeKind)) {
+        LLVMValueRef member;
+        for (unsigned k = 0; (member = LLVMGetAggregateElement(value, k)); k++)
+            store_members(builder, member,
+                          LLVMBuildInBoundsGEP2(builder, type, address, IR_VALUES(ir_i32(0), ir_i32(k)), ""));
+    } else {
+        ir_store(builder, value, address, 1);
+    }
+}
+
+void expand_initialisers(LLVMModuleRef device) {
+    ir_foreach_global(global, device) {
+        if (!g_str_has_prefix(ir_name(global), "__const.") || travels_with_code(global)) continue;
+        g_autoptr(GPtrArray) users = ir_users(global);
+        each(LLVMValueRef, copy, users) {
+            if (!LLVMIsAMemCpyInst(copy)) continue;
+            g_auto(LLVMBuilderRef) builder = ir_builder_before(copy);
+            store_members(builder, LLVMGetInitializer(global), LLVMGetOperand(copy, 0));
+            LLVMInstructionEraseFromParent(copy);
+        }
+    }
+}
+
+static void refuse_stored_shared_address(const struct kernel *kernel, LLVMValueRef global) {
+    g_autoptr(GPtrArray) reached = globals_behind(global);
+    each(LLVMValueRef, part, reached) {
+        if (!is_shared_variable(part)) continue;
+        struct declaration declared = ir_global_declaration(global);
+        error_at(declared.place.file ? declared.place : kernel->place,
+                 "'%s' is static, so it cannot hold the address of '%s', which differs from block to block",
+                 declared.name, ir_global_declaration(part).name);
+        remedy("declare it inside the kernel, without 'static'");
+        return;
+    }
 }
 
 static GPtrArray *globals_of(LLVMValueRef function) {
@@ -135,6 +183,7 @@ static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMVa
         if (is_shared_variable(global)) {
             map_put(replacements, global, place_shared(kernel, global, builder));
         } else if (!travels_with_code(global)) {
+            refuse_stored_shared_address(kernel, global);
             struct variable *variable = kernel_variable(kernel, LLVMGetNamedGlobal(host, ir_name(global)), NULL);
             map_put(replacements, global, variable_address(variable, part, function));
         }

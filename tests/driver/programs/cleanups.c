@@ -1,4 +1,5 @@
 // Kernels in and around the scopes of variables with cleanups, which under -fexceptions have landing pads.
+#include <assert.h>
 #include <heddle.h>
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ int main(void) {
     hd_for(j, 10)
         hd_for(i, successor(9)) {
             __attribute__((cleanup(double_it))) long *cell = &cells[j * 10 + i];
+            assert(i < 10);
             *cell = successor(i);
             if (i % 2) continue;
             hd_for(k, 2) hd_device_only *cell += successor(k);

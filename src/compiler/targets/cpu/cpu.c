@@ -25,6 +25,7 @@ struct copy {
     struct form forms[MAX_FORMS];
     LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
     uint64_t frame_bytes, frame_bytes_per_thread;
+    bool is_huge;
     const char *entry; // the name of hd_cpu_copy.run
 };
 
@@ -74,6 +75,7 @@ static struct copy *plan_copy(const struct generator *generator, const struct ke
     struct copy *copy = g_new0(struct copy, 1);
     *copy = (struct copy){.kernel = kernel, .isa = isa, .number = number};
     LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
+    copy->is_huge = is_huge(thread);
     copy->form_count = choose_forms(kernel, thread, isa, generator->warp_size, copy->forms);
     for (unsigned k = 0; k < copy->form_count; k++) {
         const char *name = kernel->kind == HD_KERNEL_FOR ? "hd_cpu_strip_thread" : "hd_cpu_block_thread";
@@ -183,11 +185,24 @@ static void prepare_library(LLVMModuleRef module) {
 // Each round makes the calls through a plan's pointers direct, for the next to inline.
 static void inline_plans(LLVMModuleRef module) { ir_run_passes(module, "always-inline,always-inline", NULL); }
 
-static void finish_entry(const struct generator *generator, const struct copy *copy) {
-    LLVMValueRef function = LLVMGetNamedFunction(generator->module, copy->entry);
-    if (lower_permutes(function))
-        ir_run_function_passes(function, "instcombine<no-verify-fixpoint>", generator->machine);
-    if (!copy->isa->has_mask_registers) lower_mask_bits(function);
+static void set_exempt(LLVMValueRef function, bool is_exempt) {
+    if (is_exempt) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
+    else LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("optnone"));
+}
+
+static void optimise(const struct generator *generator, GPtrArray *copies) {
+    each(struct copy *, copy, copies) set_exempt(LLVMGetNamedFunction(generator->module, copy->entry), copy->is_huge);
+    ir_run_passes(generator->module, "default<O2>", generator->machine);
+    each(struct copy *, copy, copies) {
+        LLVMValueRef function = LLVMGetNamedFunction(generator->module, copy->entry);
+        set_exempt(function, false);
+        if (copy->is_huge)
+            ir_run_function_passes(function, "sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,adce",
+                                   generator->machine);
+        if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, generator->machine);
+        ir_limit_block_length(function);
+        if (!copy->isa->has_mask_registers) lower_mask_bits(function);
+    }
 }
 
 static void generate(struct target_job *job) {
@@ -214,8 +229,7 @@ static void generate(struct target_job *job) {
     ir_foreach_function(function, job->device) defer_final_additions(function);
     ir_verify(job->device, "vectorising");
     ir_save(job->device, job->settings->stem, "cpu.vectorised");
-    ir_run_passes(job->device, "default<O2>", generator.machine);
-    each(struct copy *, copy, copies) finish_entry(&generator, copy);
+    optimise(&generator, copies);
     LLVMDisposeTargetMachine(generator.machine);
     job->native = job->device;
 }

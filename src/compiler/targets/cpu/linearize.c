@@ -10,6 +10,7 @@ enum {
     CHEAP_INSTRUCTIONS = 8,      // so few are run for no lane at all, rather than pay for a branch
     UNMASKED_INSTRUCTIONS = 400, // the most that get a second copy, for when every lane is on
     UNMASKED_DEPTH = 2,
+    UNMASKED_BUDGET = 1000, // instructions in all such copies, with a branch counted as ten
 };
 
 // Everything that crosses an edge goes through a local variable, and mem2reg then builds the new phis.
@@ -21,7 +22,7 @@ struct linearizer {
     GHashTable *values;    // the latest copy of each instruction
     GHashTable *variables; // of each phi; of each step, for who reaches it; of each loop's region, for who repeats it
     GHashTable *exported;  // the variables of the instructions that are used outside their step's subtree
-    unsigned unmasked_depth;
+    unsigned unmasked_depth, unmasked_total;
 };
 
 static void emit_step(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask);
@@ -146,7 +147,7 @@ static bool deserves_unmasked_copy(const struct linearizer *linearizer, const st
     if (ir_is(branch, LLVMBr) && LLVMIsConditional(branch) && ir_calls(LLVMGetCondition(branch), CPU_LEADING))
         return false;
     return step->accesses_memory && !step->has_barrier && step->instructions <= UNMASKED_INSTRUCTIONS &&
-           linearizer->unmasked_depth < UNMASKED_DEPTH;
+           linearizer->unmasked_depth < UNMASKED_DEPTH && linearizer->unmasked_total < UNMASKED_BUDGET;
 }
 
 static void emit_masked(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask, bool parent_is_full,
@@ -154,6 +155,7 @@ static void emit_masked(struct linearizer *linearizer, const struct step *step, 
     LLVMBasicBlockRef after = ir_new_block(linearizer->function, "met");
     if (parent_is_full && deserves_unmasked_copy(linearizer, step)) {
         linearizer->unmasked_depth++;
+        linearizer->unmasked_total += step->instructions + 10;
         emit_if(linearizer, ask_lanes(linearizer, CPU_ALL, mask), step, ir_bool(true), after);
         linearizer->unmasked_depth--;
     }
@@ -257,7 +259,7 @@ LLVMValueRef linearize(LLVMValueRef function, struct lanes lanes) {
     g_autoptr(GHashTable) exported = map_new();
     LLVMValueRef linear = ir_successor_of(function, ir_void(), values);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(linear, "entry"));
-    struct linearizer linearizer = {shapes, schedule, linear, builder, values, variables, exported, 0};
+    struct linearizer linearizer = {shapes, schedule, linear, builder, values, variables, exported, 0, 0};
     emit_step(&linearizer, schedule->root, ir_bool(true));
     LLVMBuildRetVoid(builder);
     ir_supersede(function, linear);

@@ -8,14 +8,17 @@
 #include "targets/cpu/lanes.h"
 
 enum {
-    ORDERED_STRIP = 32,           // part of the order of a floating-point reduction, so the same everywhere
-    UNMASKED_INSTRUCTIONS = 3000, // above this, a second copy for whole vectors costs more to compile than it saves
-    COMMON_ROW = 16,              // the one row length below the width that gets code even if it is not a constant
+    ORDERED_STRIP = 32,         // part of the order of a floating-point reduction, so the same everywhere
+    NARROW_INSTRUCTIONS = 1000, // a thread this long has enough to overlap, and would only spill more
+    COMMON_ROW = 16,            // the one row length below the width that gets code even if it is not a constant
 };
 
 // Two registers of 32-bit values: enough to hide latency, and 64-bit values still leave registers over.
-static unsigned strip_width(const struct kernel *kernel, const struct isa *isa) {
-    return kernel->order_matters ? ORDERED_STRIP : isa->vector_bytes / 2;
+static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa) {
+    if (kernel->order_matters) return ORDERED_STRIP;
+    // All of a huge kernel runs under a mask, which without masked loads puts a loop around each one.
+    if (is_huge(thread) && !isa->least_masked_bytes) return 1;
+    return isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS ? 4 : 2);
 }
 
 // The extent if it is known and allowed, else 0.
@@ -34,9 +37,9 @@ static struct form form_for_known_block(unsigned width, unsigned row, unsigned t
 
 unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
                       struct form forms[MAX_FORMS]) {
-    bool is_small = ir_instruction_count(thread) <= UNMASKED_INSTRUCTIONS;
+    bool is_small = !is_huge(thread);
     if (kernel->kind == HD_KERNEL_FOR) {
-        forms[0] = (struct form){.width = strip_width(kernel, isa), .is_full = is_small};
+        forms[0] = (struct form){.width = strip_width(kernel, thread, isa), .is_full = is_small};
         return 1;
     }
     // Unless lanes talk to each other, a vector need not be a warp.
@@ -47,7 +50,7 @@ unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const st
         return 1;
     }
     bool is_flat = rows == 1;
-    if (is_small && width > 1) forms[count++] = (struct form){width, width, true, is_flat};
+    if ((is_small || !is_flat) && width > 1) forms[count++] = (struct form){width, width, true, is_flat};
     if (is_small && !is_flat && width > COMMON_ROW) forms[count++] = (struct form){width, COMMON_ROW, true, false};
     forms[count++] = (struct form){width, 0, width == 1, is_flat};
     return count;

@@ -12,6 +12,9 @@ struct form {
     bool is_full, is_flat;
 };
 
+// The time that LLVM takes grows faster than a function does, so a huge kernel gets fewer copies and fewer passes.
+static inline bool is_huge(LLVMValueRef thread) { return ir_instruction_count(thread) > 3000; }
+
 // `thread` is the kernel's PART_THREAD. Gives the number of forms.
 unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
                       struct form forms[MAX_FORMS]);

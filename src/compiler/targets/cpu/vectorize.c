@@ -8,8 +8,6 @@
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/private_arrays.h"
 
-#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
-
 // Nothing here copies a convergent call onto another path or merges two, and no pass makes tables or vectors.
 static const char *const scalar_pipeline =
     "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg,loop-mssa(loop-rotate,licm),"
