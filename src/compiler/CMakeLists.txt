@@ -18,4 +18,5 @@ endif()
 file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
 add_executable(hdcc ${driver})
 target_link_libraries(hdcc PRIVATE heddle_compiler)
-target_compile_definitions(hdcc PRIVATE "HEDDLE_CLANG=\"${HEDDLE_CLANG}\"" "HEDDLE_LLD=\"${HEDDLE_LLD}\"")
+target_compile_definitions(hdcc PRIVATE "HEDDLE_CLANG=\"${HEDDLE_CLANG}\"" "HEDDLE_LLD=\"${HEDDLE_LLD}\""
+                                        "HEDDLE_VERSION=\"${PROJECT_VERSION}\"")

@@ -44,3 +44,6 @@ done
 is_silent hdcc --coverage "$sum" -o counted
 prints 4950 ./counted
 if [ ! -s counted-sum.gcno ] || [ ! -s counted-sum.gcda ]; then fail "the coverage files are missing"; fi
+
+succeeds hdcc --version
+said "clang version 22" "Heddle: hdcc [0-9]"

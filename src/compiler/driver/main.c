@@ -1,4 +1,5 @@
 // hdcc: a cc that compiles Heddle's kernels, and leaves everything else to clang.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "driver/clang.h"
@@ -85,6 +86,9 @@ int main(int count, char **words) {
         error_at(NOWHERE, "the output '%s' is also a source file", command.output);
         return EXIT_FAILURE;
     }
+    // After clang's text, whose first line build systems read.
+    if (find_flag(&command, "--version"))
+        return pass_to_clang(&command, objects) || puts("Heddle: hdcc " HEDDLE_VERSION) < 0;
     // Clang refuses one -o for several outputs, in its own words.
     bool is_refused = command.goal != GOAL_LINK && command.output && count_inputs(&command, false) > 1;
     if (command.goal == GOAL_NO_CODE || is_refused || !count_inputs(&command, true))

@@ -54,7 +54,7 @@ static unsigned alignment_of(const struct variable *variable) {
 }
 
 static struct declaration declaration_of(LLVMValueRef host, GHashTable *declarations) {
-    if (LLVMIsAGlobalVariable(host)) return ir_global_declaration(host);
+    if (LLVMIsAGlobalValue(host)) return ir_global_declaration(host);
     const struct declaration *local = map_get(declarations, openmp_parameter(host) ? LLVMGetOperand(host, 0) : host);
     if (local) return *local;
     return (struct declaration){.name =
@@ -77,7 +77,7 @@ struct variable *kernel_variable(struct kernel *kernel, LLVMValueRef host, GHash
 // A call that may do anything, so that no pass moves or deletes it.
 static LLVMValueRef build_stand_in(LLVMValueRef function) {
     g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(function);
-    return ir_call_named(builder, "hd.address", ir_pointer(), NULL, 0);
+    return ir_call_named(builder, VARIABLE_STAND_IN, ir_pointer(), NULL, 0);
 }
 
 LLVMValueRef variable_address(struct variable *variable, enum kernel_part part, LLVMValueRef function) {
@@ -171,6 +171,20 @@ static void skip_shared_variables(LLVMValueRef call, uint64_t bytes) {
     ir_replace(call, ir_offset(builder, ir_insert_copy(builder, call), (int64_t)bytes));
 }
 
+// A function pointer has the host's value, so that a kernel can store and compare it.
+static LLVMValueRef function_address(struct kernel *kernel, enum kernel_part part, LLVMValueRef function,
+                                     LLVMBuilderRef builder, LLVMModuleRef host) {
+    LLVMValueRef on_host = LLVMGetNamedFunction(host, ir_name(function));
+    if (!on_host) {
+        error_at(kernel->place, "this kernel uses '%s' as a function pointer at run time, and host code never names it",
+                 ir_name(function));
+        remedy("take its address in a variable before the kernel");
+        return NULL;
+    }
+    struct variable *variable = kernel_variable(kernel, on_host, NULL);
+    return ir_load(builder, ir_pointer(), variable_address(variable, part, ir_current_function(builder)), 8);
+}
+
 static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host) {
     g_autoptr(GPtrArray) launch_memory = list_new();
     ir_foreach_in_function(instruction, function)
@@ -182,6 +196,9 @@ static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMVa
     each(LLVMValueRef, global, globals) {
         if (is_shared_variable(global)) {
             map_put(replacements, global, place_shared(kernel, global, builder));
+        } else if (!LLVMIsAGlobalVariable(global)) {
+            LLVMValueRef address = function_address(kernel, part, global, builder, host);
+            if (address) map_put(replacements, global, address);
         } else if (!travels_with_code(global)) {
             refuse_stored_shared_address(kernel, global);
             struct variable *variable = kernel_variable(kernel, LLVMGetNamedGlobal(host, ir_name(global)), NULL);

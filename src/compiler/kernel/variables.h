@@ -3,6 +3,8 @@
 
 #include "kernel/kernel.h"
 
+#define VARIABLE_STAND_IN "hd.address"
+
 // Whether a host value is the address of a whole variable; if so, gives its size.
 bool is_variable_address(LLVMValueRef host, uint64_t *bytes);
 

@@ -89,9 +89,6 @@ static struct refusal check_addresses(LLVMValueRef instruction, bool has_blocks,
     g_autoptr(GPtrArray) globals = list_new();
     collect_addressed_globals(instruction, seen, globals);
     each(LLVMValueRef, global, globals) {
-        if (!LLVMIsAGlobalVariable(global))
-            return REFUSE("choose with 'if' or 'switch' between calls by name",
-                          "a kernel cannot use '%s' as a function pointer at run time", ir_name(global));
         if (is_shared_variable(global) && !has_blocks) {
             g_autofree char *what = g_strdup_printf("the hd_shared variable '%s'", ir_global_declaration(global).name);
             return refuse_outside_launch(what);

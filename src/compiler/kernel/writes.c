@@ -5,6 +5,7 @@
 #include "ir/passes.h"
 #include "ir/source.h"
 #include "kernel/library.h"
+#include "kernel/variables.h"
 #include "kernel/verify.h"
 
 GPtrArray *derived_pointers(LLVMValueRef address, GHashTable *set) {
@@ -19,14 +20,37 @@ GPtrArray *derived_pointers(LLVMValueRef address, GHashTable *set) {
     return pointers;
 }
 
+// Adds the pointers that are read from a local table, if it holds nothing but the addresses of outside variables.
+static void follow_table(LLVMValueRef table, GPtrArray *pointers, GHashTable *derived) {
+    g_autoptr(GHashTable) seen = map_new();
+    g_autoptr(GPtrArray) cells = derived_pointers(table, seen);
+    g_autoptr(GPtrArray) loads = list_new();
+    each(LLVMValueRef, cell, cells)
+        ir_foreach_user(user, cell) {
+            LLVMValueRef stored = ir_is(user, LLVMStore) ? LLVMGetOperand(user, 0) : NULL;
+            if (stored && ir_has_kind(stored, LLVMPointerTypeKind) &&
+                !ir_calls(ir_base_pointer(stored), VARIABLE_STAND_IN))
+                return;
+            if (ir_is(user, LLVMLoad) && ir_has_kind(user, LLVMPointerTypeKind)) list_add(loads, user);
+        }
+    each(LLVMValueRef, load, loads) {
+        g_autoptr(GPtrArray) more = set_has(derived, load) ? list_new() : derived_pointers(load, derived);
+        g_ptr_array_extend(pointers, more, NULL, NULL);
+    }
+}
+
 static LLVMValueRef first_write(LLVMValueRef address) {
     g_autoptr(GHashTable) derived = map_new();
     g_autoptr(GHashTable) writes = map_new();
     g_autoptr(GPtrArray) pointers = derived_pointers(address, derived);
     each(LLVMValueRef, pointer, pointers)
         ir_foreach_user(user, pointer)
-            ir_foreach_operand(k, user)
-                if (LLVMGetOperand(user, k) == pointer && writes_through_operand(user, k)) set_add(writes, user);
+            ir_foreach_operand(k, user) {
+                if (LLVMGetOperand(user, k) != pointer) continue;
+                if (writes_through_operand(user, k)) set_add(writes, user);
+                else if (ir_is(user, LLVMStore) && LLVMIsAAllocaInst(ir_base_pointer(LLVMGetOperand(user, 1))))
+                    follow_table(ir_base_pointer(LLVMGetOperand(user, 1)), pointers, derived);
+            }
     if (g_hash_table_size(writes))
         ir_foreach_in_function(instruction, ir_function_of(address))
             if (set_has(writes, instruction)) return instruction;
