@@ -12,7 +12,7 @@ add_dependencies(heddle-random hdcc heddle_device_library heddle_static)
 add_dependencies(tests heddle-random)
 
 # Between them, these have each warp size at both optimisation levels.
-foreach(seed 1 2 3 4 5 6 7 8 9 10 12 14 18)
+foreach(seed 1 2 3 4 5 6 8 9 12)
   add_test(NAME random/${seed} COMMAND heddle-random ${seed})
   set_tests_properties(random/${seed} PROPERTIES LABELS random TIMEOUT 300)
 endforeach()

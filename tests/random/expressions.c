@@ -158,7 +158,7 @@ Node *random_read(Generator *generator, enum spread spread) {
 }
 
 Node *random_warp_call(Generator *generator, int depth) {
-    enum kind kind = chance(generator, 30) ? ONE_OF(generator, BALLOT, ACTIVE_MASK) : BALLOT + below(generator, 8);
+    enum kind kind = chance(generator, 25) ? ACTIVE_MASK : BALLOT + below(generator, 8);
     if (kind == ACTIVE_MASK) return new_node(generator, kind, U64, NULL, NULL);
     if (kind < SHUFFLE) {
         Node *condition = random_condition(generator, chance(generator, 80) ? PER_LANE : PER_ROW, depth - 1);
@@ -174,7 +174,7 @@ Node *random_warp_call(Generator *generator, int depth) {
     return node;
 }
 
-static Node *random_call(Generator *generator, int depth) {
+Node *random_call(Generator *generator, int depth) {
     GPtrArray *helpers = generator->kernel->helpers;
     const struct function *callee = helpers->pdata[below(generator, (int)helpers->len)];
     if (!generator->may_call_warp && callee->calls_warp) return random_read(generator, PER_LANE);

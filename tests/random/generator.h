@@ -35,6 +35,7 @@ Node *with_constant(Generator *generator, enum kind kind, Node *left, int64_t ri
 int64_t near_wrap_point(Generator *generator);
 Node *random_index(Generator *generator, enum spread spread, int depth);
 Node *random_read(Generator *generator, enum spread spread);
+Node *random_call(Generator *generator, int depth); // there must be a helper
 Node *random_warp_call(Generator *generator, int depth);
 Node *random_integer(Generator *generator, enum spread spread, int depth);
 Node *random_value(Generator *generator, enum type type, enum spread spread, int depth);

@@ -2,7 +2,7 @@
 #include "generator.h"
 #include "model.h"
 
-enum { KERNELS = 3, CANDIDATES = 6, DEAD_CODE_PENALTY = 5 };
+enum { KERNELS = 3, CANDIDATES = 12, DEAD_CODE_PENALTY = 5, DIVERGENT_WARP_CALL_BONUS = 25 };
 
 static struct variable *add_named(Generator *generator, const char *name, enum type type, enum spread spread) {
     struct variable *variable = program_allocate(generator->program, sizeof *variable);
@@ -95,10 +95,10 @@ static void choose_ranges(Generator *generator, struct kernel *kernel) {
     }
 }
 
-static struct kernel *random_kernel(Generator *generator, unsigned number) {
+static struct kernel *random_kernel(Generator *generator, unsigned number, bool is_launch) {
     struct kernel *kernel = generator->kernel = program_allocate(generator->program, sizeof *kernel);
     kernel->number = number;
-    kernel->is_launch = chance(generator, 55);
+    kernel->is_launch = is_launch;
     for (int k = 0; k < 3; k++) kernel->axes[k] = (struct axis){.count = 1, .step = 1, .blocks = 1};
     if (kernel->is_launch) choose_block(generator, kernel);
     else choose_ranges(generator, kernel);
@@ -121,17 +121,20 @@ static struct kernel *random_kernel(Generator *generator, unsigned number) {
 static int liveliness(const Node *node) {
     if (!node) return 0;
     int score = node->kind >= BLOCK ? 0 : node->is_reached ? 1 : -DEAD_CODE_PENALTY;
+    if (node->kind == CALL) score += liveliness(node->callee->body) / 2;
+    if (node->is_divergent) score += node->kind >= BALLOT ? DIVERGENT_WARP_CALL_BONUS : 1;
     for (unsigned k = 0; node->statements && k < node->statements->len; k++)
         score += liveliness(node->statements->pdata[k]);
     for (int k = 0; k < 3; k++) score += liveliness(node->operands[k]);
     return score;
 }
 
-// Much random code never runs, and running the model costs far less than compiling.
+// Much random code never runs or never parts lanes, and running the model costs far less than compiling.
 static struct kernel *lively_kernel(Generator *generator, unsigned number) {
     struct kernel *best = NULL;
+    bool is_launch = chance(generator, 62);
     for (int k = 0; k < CANDIDATES; k++) {
-        struct kernel *kernel = random_kernel(generator, number);
+        struct kernel *kernel = random_kernel(generator, number, is_launch);
         run_model(generator->program, kernel);
         if (!best || liveliness(kernel->function->body) > liveliness(best->function->body)) best = kernel;
     }

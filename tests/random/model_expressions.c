@@ -146,6 +146,8 @@ static void settle(const Frame *frame, Node *bound, const Values *values, const 
 Values evaluate(Frame *frame, Node *node, const Set *running) {
     if (is_empty(running)) return (Values){0};
     node->is_reached = true;
+    each(thread, frame, running)
+        node->is_divergent |= (thread ^ 1) < frame->block->threads && !running->has[thread ^ 1];
     if (node->kind == CHOICE || node->kind == BOTH || node->kind == EITHER) return branch(frame, node, running);
     Values operands[3] = {0}, values = {0};
     for (int k = 0; k < 3 && node->operands[k]; k++) {

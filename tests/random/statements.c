@@ -66,6 +66,7 @@ static Node *random_assignment(Generator *generator, const struct variable *vari
 }
 
 static Node *random_result(Generator *generator) {
+    if (generator->kernel->helpers->len && chance(generator, 15)) return random_call(generator, 1);
     if (generator->may_call_warp && chance(generator, 50)) return random_warp_call(generator, 1 + below(generator, 2));
     if (chance(generator, 40)) {
         Node *first = random_read(generator, PER_LANE);

@@ -52,6 +52,7 @@ typedef struct node {
     bool is_essential; // without it the program might hang or race
     bool needs_guard;  // the model saw it overflow, divide by 0, leave an array or read an absent lane
     bool is_reached;   // by some thread
+    bool is_divergent; // reached by a thread without its neighbour
 } Node;
 
 struct function {
