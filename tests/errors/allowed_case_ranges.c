@@ -4,7 +4,7 @@
 int main(int count, char **words) {
     int weight = 0, high = 0;
     switch (count) {
-    case 0: weight = words[0][0]; break;
+    case 0: weight = !words[0]; break;
     case 1 ... 200: weight = 2;
     }
     hd_reduce(+, high) hd_for(i, 256) {

@@ -20,8 +20,8 @@ GPtrArray *bare_clang_command(const struct command *command, enum stage stage) {
     GPtrArray *words = list_new();
     list_add(words, HEDDLE_CLANG);
     if (stage == STAGE_BACK) return words;
-    // An -I, so that dependency files list the headers.
-    add_words(words, "--start-no-unused-arguments", "-D__HDCC__=1", "-I", installed_path("include"), NULL);
+
+    add_words(words, "--start-no-unused-arguments", "-D__HDCC__=1", "-isystem", installed_path("include"), NULL);
     if (command->settings.warp_size) list_add(words, g_strdup_printf("-DHD_WARP_SIZE=%u", command->settings.warp_size));
     list_add(words, "--end-no-unused-arguments");
     return words;

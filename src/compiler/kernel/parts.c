@@ -45,15 +45,14 @@ static void call_body(const struct part_builder *part, LLVMValueRef host_call) {
 }
 
 static void build_iteration(const struct part_builder *part) {
-    int64_t offset = 0;
-    const struct statement *statement = part->kernel->statement;
-    for (const struct statement *level = statement; level && level->kind == STATEMENT_FOR; level = level->merged) {
+
+    const struct statement *level = part->kernel->statement;
+    for (unsigned axis = 0; axis < part->kernel->dimensions; axis++, level = level->merged) {
         LLVMValueRef index =
-            ir_load(part->builder, ir_int(64), ir_offset(part->builder, LLVMGetParam(part->function, 2), offset), 8);
+            ir_load(part->builder, ir_int(64), ir_offset(part->builder, LLVMGetParam(part->function, 2), 8L * axis), 8);
         map_put(part->bound, LLVMGetOperand(level->enter, FOR_INDEX), local_holding(part, index));
-        offset += 8;
     }
-    call_body(part, statement->call);
+    call_body(part, part->kernel->statement->call);
 }
 
 static void build_evaluation(const struct part_builder *part) {

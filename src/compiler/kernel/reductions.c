@@ -141,11 +141,10 @@ static LLVMValueRef combination(LLVMBuilderRef builder, const struct reduction *
     enum operation operation = reduction->operation;
     if (operation == OPERATION_MIN || operation == OPERATION_MAX) {
         // Unlike minnum, minimumnum says which zero it gives, so every device agrees.
-        static const char *const intrinsics[][2] = {[HD_IMPL_BOOL] = {"llvm.umin", "llvm.umax"},
-                                                    [HD_IMPL_SIGNED] = {"llvm.smin", "llvm.smax"},
-                                                    [HD_IMPL_UNSIGNED] = {"llvm.umin", "llvm.umax"},
-                                                    [HD_IMPL_REAL] = {"llvm.minimumnum", "llvm.maximumnum"}};
-        const char *name = intrinsics[reduction->element_class][operation == OPERATION_MAX];
+        bool is_max = operation == OPERATION_MAX;
+        const char *name = is_max ? "llvm.umax" : "llvm.umin";
+        if (reduction->element_class == HD_IMPL_SIGNED) name = is_max ? "llvm.smax" : "llvm.smin";
+        if (reduction->element_class == HD_IMPL_REAL) name = is_max ? "llvm.maximumnum" : "llvm.minimumnum";
         return ir_call_intrinsic(builder, name, IR_TYPES(LLVMTypeOf(a)), IR_VALUES(a, b));
     }
     if (reduction->element_class == HD_IMPL_COMPLEX && operation == OPERATION_MULTIPLY)
@@ -153,8 +152,13 @@ static LLVMValueRef combination(LLVMBuilderRef builder, const struct reduction *
     if (is_floating(reduction))
         return LLVMBuildBinOp(builder, operation == OPERATION_ADD ? LLVMFAdd : LLVMFMul, a, b, "");
     if (reduction->element_class == HD_IMPL_BOOL && operation == OPERATION_ADD) operation = OPERATION_OR;
-    static const LLVMOpcode opcodes[] = {LLVMAdd, LLVMMul, [OPERATION_AND] = LLVMAnd, LLVMOr, LLVMXor};
-    return LLVMBuildBinOp(builder, opcodes[operation], a, b, "");
+    switch (operation) {
+    case OPERATION_ADD: return LLVMBuildAdd(builder, a, b, "");
+    case OPERATION_MULTIPLY: return LLVMBuildMul(builder, a, b, "");
+    case OPERATION_AND: return LLVMBuildAnd(builder, a, b, "");
+    case OPERATION_OR: return LLVMBuildOr(builder, a, b, "");
+    default: return LLVMBuildXor(builder, a, b, "");
+    }
 }
 
 // Sets each element of `into` to the identity, or with `from` to the combination.

@@ -6,8 +6,8 @@
 // Reports each write, or gives the kernel its own variable if every iteration assigns it before reading it.
 void check_writes(struct kernel *kernel);
 
-// Reports each private variable whose value the host, or another of `kernels`, may read afterwards.
-void check_private_variables(GPtrArray *kernels);
+// Ends a message about such a write.
+void explain_write(const struct variable *variable);
 
 // The address and every pointer that may be computed from it, as a list and as a set.
 GPtrArray *derived_pointers(LLVMValueRef address, GHashTable *set);

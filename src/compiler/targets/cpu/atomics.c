@@ -8,6 +8,7 @@
 
 #define FINAL_MARK "hd.final"
 
+// LLVMAtomicRMW if no one instruction does it.
 static LLVMOpcode plain_opcode(LLVMValueRef atomic) {
     switch (LLVMGetAtomicRMWBinOp(atomic)) {
     case LLVMAtomicRMWBinOpAdd: return LLVMAdd;
@@ -17,20 +18,20 @@ static LLVMOpcode plain_opcode(LLVMValueRef atomic) {
     case LLVMAtomicRMWBinOpXor: return LLVMXor;
     case LLVMAtomicRMWBinOpFAdd: return LLVMFAdd;
     case LLVMAtomicRMWBinOpFSub: return LLVMFSub;
-    default: return 0;
+    default: return LLVMAtomicRMW;
     }
 }
 
 void mark_block_atomics(LLVMValueRef function, LLVMValueRef shared) {
     ir_foreach_in_function(atomic, function)
-        if (ir_is(atomic, LLVMAtomicRMW) && plain_opcode(atomic) &&
+        if (ir_is(atomic, LLVMAtomicRMW) && plain_opcode(atomic) != LLVMAtomicRMW &&
             ir_base_pointer(LLVMGetOperand(atomic, 0)) == shared)
             LLVMSetAtomicSingleThread(atomic, true);
 }
 
 void lower_block_atomics(LLVMValueRef function) {
     ir_foreach_in_function(atomic, function) {
-        if (!ir_is(atomic, LLVMAtomicRMW) || !LLVMIsAtomicSingleThread(atomic) || !plain_opcode(atomic)) continue;
+        if (!ir_is(atomic, LLVMAtomicRMW) || !LLVMIsAtomicSingleThread(atomic)) continue;
         g_auto(LLVMBuilderRef) builder = ir_builder_before(atomic);
         LLVMValueRef pointer = LLVMGetOperand(atomic, 0);
         LLVMValueRef old = ir_load(builder, LLVMTypeOf(atomic), pointer, LLVMGetAlignment(atomic));

@@ -1,152 +1,16 @@
 #include "targets/cpu/cpu.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stddef.h>
 
 #include "ir/build.h"
-#include "ir/edit.h"
 #include "ir/native.h"
 #include "ir/passes.h"
-#include "ir/source.h"
 #include "kernel/device_module.h"
 #include "kernel/primitives.h"
 #include "targets/cpu/atomics.h"
+#include "targets/cpu/copy.h"
 #include "targets/cpu/mask_bits.h"
 #include "targets/cpu/permutes.h"
-#include "targets/cpu/plans.h"
-#include "targets/cpu/vectorize.h"
-
-// One kernel for one instruction set.
-struct copy {
-    const struct kernel *kernel;
-    const struct isa *isa;
-    enum hd_cpu_isa number;
-    unsigned form_count;
-    struct form forms[MAX_FORMS];
-    LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
-    uint64_t frame_bytes, frame_bytes_per_thread;
-    bool is_huge;
-    const char *entry; // the name of hd_cpu_copy.run
-};
-
-struct generator {
-    struct target_job *job;
-    LLVMModuleRef module;
-    LLVMTargetMachineRef machine;
-    unsigned warp_size;
-};
-
-// A function with the parameters of one in the device library, less the first, which is the plan.
-static LLVMValueRef declare_like(LLVMValueRef callee, const char *name) {
-    LLVMTypeRef type = LLVMGlobalGetValueType(callee), parameters[16];
-    LLVMGetParamTypes(type, parameters);
-    return LLVMAddFunction(
-        LLVMGetGlobalParent(callee), name,
-        LLVMFunctionType(LLVMGetReturnType(type), parameters + 1, LLVMCountParams(callee) - 1, false));
-}
-
-static void forward_to(LLVMBuilderRef builder, LLVMValueRef callee, LLVMValueRef plan) {
-    LLVMValueRef arguments[16] = {plan};
-    LLVMGetParams(ir_current_function(builder), arguments + 1);
-    LLVMValueRef call = ir_call(builder, callee, arguments, LLVMCountParams(callee));
-    if (ir_has_kind(call, LLVMVoidTypeKind)) LLVMBuildRetVoid(builder);
-    else LLVMBuildRet(builder, call);
-}
-
-static void mark_constant(LLVMValueRef function, unsigned parameter, uint64_t bytes, unsigned alignment) {
-    ir_add_attributes(function, parameter + 1, "noalias readonly");
-    if (bytes) LLVMAddAttributeAtIndex(function, parameter + 1, ir_attribute("dereferenceable", bytes));
-    LLVMAddAttributeAtIndex(function, parameter + 1, ir_attribute("align", alignment));
-}
-
-static LLVMValueRef instantiate(const struct generator *generator, const struct copy *copy, const char *name,
-                                struct form form) {
-    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, name), function = declare_like(callee, "hd.vectors");
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
-    forward_to(builder, callee, build_plan(copy->kernel, generator->module, form, generator->warp_size, NULL, NULL));
-    mark_constant(function, PARAMETER_ARGUMENTS, copy->kernel->argument_bytes, copy->kernel->argument_alignment);
-    return function;
-}
-
-static struct copy *plan_copy(const struct generator *generator, const struct kernel *kernel, enum hd_cpu_isa number) {
-    const struct isa *isa = find_isa(generator->module, number);
-    // One thread gains nothing from wider vectors.
-    if (!isa || (kernel->kind == HD_KERNEL_EVAL && number == HD_CPU_AVX512)) return NULL;
-    struct copy *copy = g_new0(struct copy, 1);
-    *copy = (struct copy){.kernel = kernel, .isa = isa, .number = number};
-    LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
-    copy->is_huge = is_huge(thread);
-    copy->form_count = choose_forms(kernel, thread, isa, generator->warp_size, copy->forms);
-    for (unsigned k = 0; k < copy->form_count; k++) {
-        const char *name = kernel->kind == HD_KERNEL_FOR ? "hd_cpu_strip_thread" : "hd_cpu_block_thread";
-        copy->vectors[k] = instantiate(generator, copy, name, copy->forms[k]);
-        mark_constant(copy->vectors[k], PARAMETER_SPACE, sizeof(struct hd_cpu_space), 8);
-        mark_constant(copy->vectors[k], PARAMETER_POSITION, 0, 8);
-    }
-    if (kernel->reductions->len)
-        copy->combine_one = instantiate(generator, copy, "hd_cpu_combine_thread", copy->forms[0]);
-    return copy;
-}
-
-static void vectorize_copy(const struct generator *generator, struct copy *copy) {
-    g_autoptr(GHashTable) reported = map_new();
-    for (unsigned k = 0; k < copy->form_count; k++) {
-        struct form form = copy->forms[k];
-        bool reports = generator->job->settings->report && k == 0 && copy->number == HD_CPU_BASELINE;
-        struct widening widening = {
-            {form.width, form.group ? form.group : form.width}, copy->isa, true, reports ? reported : NULL, 0};
-        struct frames frames;
-        copy->vectors[k] = vectorize(copy->vectors[k], &widening, &frames, generator->machine);
-        // With the barriers gone, nothing else reaches this memory during a call.
-        ir_add_attributes(copy->vectors[k], PARAMETER_FRAME + 1, "noalias");
-        ir_add_attributes(copy->vectors[k], PARAMETER_SHARED + 1, "noalias");
-        ir_add_attributes(copy->vectors[k], PARAMETER_PARTIALS + 1, "noalias");
-        if (!frames.is_for_each_vector) copy->frame_bytes = MAX(copy->frame_bytes, frames.bytes);
-        else copy->frame_bytes_per_thread = MAX(copy->frame_bytes_per_thread, frames.bytes / form.width);
-    }
-    if (copy->combine_one)
-        copy->combine_one = vectorize(copy->combine_one, &(struct widening){.lanes = {1, 1}, .isa = copy->isa},
-                                      &(struct frames){0}, generator->machine);
-}
-
-static LLVMValueRef build_entry(const struct generator *generator, const struct copy *copy, const char *callee_name,
-                                unsigned form_count, const char *suffix) {
-    const struct kernel *kernel = copy->kernel;
-    g_autofree char *name =
-        g_strdup_printf("%s.kernel.%u.%s%s", kernel->function, kernel->place.line, copy->isa->name, suffix);
-    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, callee_name), function = declare_like(callee, name);
-    compile_for_isa(function, copy->isa);
-    mark_constant(function, 0, kernel->argument_bytes, kernel->argument_alignment);
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
-    if (generator->job->settings->debug != DEBUG_NONE) ir_describe_function(builder, kernel->place);
-    for (unsigned k = 0; k < form_count; k++) {
-        LLVMValueRef plan = build_plan(kernel, generator->module, copy->forms[k], generator->warp_size,
-                                       copy->vectors[k], copy->combine_one);
-        LLVMBasicBlockRef next = NULL;
-        if (k + 1 < form_count) {
-            LLVMBasicBlockRef fitting = ir_new_block(function, "fits");
-            next = ir_new_block(function, "");
-            LLVMValueRef fits =
-                ir_call_named(builder, "hd_cpu_plan_fits", ir_int(1), IR_VALUES(plan, LLVMGetParam(function, 1)));
-            LLVMBuildCondBr(builder, fits, fitting, next);
-            LLVMPositionBuilderAtEnd(builder, fitting);
-        }
-        forward_to(builder, callee, plan);
-        if (next) LLVMPositionBuilderAtEnd(builder, next);
-    }
-    return function;
-}
-
-static void describe_copy(const struct generator *generator, struct copy *copy, LLVMValueRef *words) {
-    const char *run = copy->kernel->kind == HD_KERNEL_FOR ? "hd_cpu_run_strips" : "hd_cpu_run_blocks";
-    IR_FIELD(words, struct hd_cpu_copy, run) = build_entry(generator, copy, run, copy->form_count, "");
-    copy->entry = g_intern_string(ir_name(IR_FIELD(words, struct hd_cpu_copy, run)));
-    if (copy->combine_one)
-        IR_FIELD(words, struct hd_cpu_copy, combine) = build_entry(generator, copy, "hd_cpu_combine", 1, ".combine");
-    IR_FIELD(words, struct hd_cpu_copy, strip) = ir_i64(copy->forms[0].width);
-    IR_FIELD(words, struct hd_cpu_copy, frame_bytes) = ir_i64((int64_t)copy->frame_bytes);
-    IR_FIELD(words, struct hd_cpu_copy, frame_bytes_per_thread) = ir_i64((int64_t)copy->frame_bytes_per_thread);
-}
 
 // The record is weak because the same file may be compiled twice, alike, and both objects linked.
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {

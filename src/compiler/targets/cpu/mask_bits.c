@@ -8,16 +8,16 @@ enum { WORD_BITS = 32 };
 
 static LLVMValueRef compare_bits(LLVMBuilderRef builder, LLVMValueRef cast) {
     LLVMValueRef bits = LLVMGetOperand(cast, 0), halves[2], tested[WORD_BITS];
-    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(cast)), count = MIN(lanes, WORD_BITS);
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(cast)), words = lanes > WORD_BITS ? 2 : 1, count = lanes / words;
     for (unsigned k = 0; k < count; k++) tested[k] = ir_i32((int64_t)1 << k);
-    for (unsigned half = 0; half < lanes / count; half++) {
+    for (unsigned half = 0; half < words; half++) {
         LLVMValueRef word = half ? LLVMBuildLShr(builder, bits, ir_constant(LLVMTypeOf(bits), WORD_BITS), "") : bits;
-        LLVMValueRef words =
+        LLVMValueRef copies =
             build_splat(builder, LLVMBuildIntCast2(builder, word, ir_int(WORD_BITS), false, ""), count);
         LLVMValueRef wanted = LLVMConstVector(tested, count);
-        halves[half] = LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildAnd(builder, words, wanted, ""), wanted, "");
+        halves[half] = LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildAnd(builder, copies, wanted, ""), wanted, "");
     }
-    return build_concatenation(builder, halves, lanes / count);
+    return build_concatenation(builder, halves, words);
 }
 
 void lower_mask_bits(LLVMValueRef function) {

@@ -65,8 +65,8 @@ static void attach(const Schedule *schedule, struct step *step, GPtrArray *open)
         step->reach = REACH_PARTIAL;
         parent = map_get(schedule->by_node, parent->node->dominator);
     }
-    while (list_last(open) != parent) list_pop(open);
     list_add(parent->children, step);
+    while (list_last(open) != parent) list_pop(open);
 }
 
 static struct step *schedule_region(const struct scheduler *scheduler, const struct region *region) {

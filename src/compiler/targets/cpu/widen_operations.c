@@ -92,7 +92,7 @@ static LLVMValueRef safe_divisor(struct widener *widener, LLVMValueRef old, LLVM
 
 static LLVMValueRef widen_division(struct widener *widener, LLVMValueRef old) {
     LLVMValueRef dividend = LLVMBuildFreeze(widener->builder, vector_of(widener, LLVMGetOperand(old, 0)), "");
-    LLVMValueRef operands[] = {dividend, safe_divisor(widener, old, dividend)};
+    LLVMValueRef operands[MAX_OPERANDS] = {dividend, safe_divisor(widener, old, dividend)};
     return rebuild(widener->builder, old, operands, NULL);
 }
 

@@ -1,0 +1,138 @@
+#include "kernel/globals.h"
+
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/source.h"
+#include "kernel/primitives.h"
+#include "kernel/variables.h"
+#include "kernel/verify.h"
+
+// The global, and all that its initial value leads to.
+static GPtrArray *globals_behind(LLVMValueRef global) {
+    g_autoptr(GHashTable) seen = map_new();
+    GPtrArray *reached = list_new();
+    ir_collect_globals(global, seen, reached);
+    each(LLVMValueRef, part, reached)
+        if (LLVMIsAGlobalVariable(part) && LLVMGetInitializer(part))
+            ir_collect_globals(LLVMGetInitializer(part), seen, reached);
+    return reached;
+}
+
+// A constant that points to a function or a variable holds host addresses, so it is captured like a variable.
+static bool travels_with_code(LLVMValueRef global) {
+    g_autoptr(GPtrArray) reached = globals_behind(global);
+    each(LLVMValueRef, part, reached)
+        if (!LLVMIsAGlobalVariable(part) || !LLVMIsGlobalConstant(part) || !LLVMGetInitializer(part)) return false;
+    return true;
+}
+
+static void store_members(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMIsNull(value) || LLVMIsUndef(value)) {
+        LLVMBuildMemSet(builder, address, ir_constant(ir_int(8), 0),
+                        ir_i64((int64_t)ir_size_of(ir_current_module(builder), type)), 1);
+    } else if (ir_has_kind(value, LLVMStructTypeKind) || ir_has_kind(value, LLVMArrayTypeKind)) {
+        LLVMValueRef member;
+        for (unsigned k = 0; (member = LLVMGetAggregateElement(value, k)); k++)
+            store_members(builder, member,
+                          LLVMBuildInBoundsGEP2(builder, type, address, IR_VALUES(ir_i32(0), ir_i32(k)), ""));
+    } else {
+        ir_store(builder, value, address, 1);
+    }
+}
+
+void expand_initialisers(LLVMModuleRef device) {
+    ir_foreach_global(global, device) {
+        if (!g_str_has_prefix(ir_name(global), "__const.") || travels_with_code(global)) continue;
+        g_autoptr(GPtrArray) users = ir_users(global);
+        each(LLVMValueRef, copy, users) {
+            if (!LLVMIsAMemCpyInst(copy)) continue;
+            g_auto(LLVMBuilderRef) builder = ir_builder_before(copy);
+            store_members(builder, LLVMGetInitializer(global), LLVMGetOperand(copy, 0));
+            LLVMInstructionEraseFromParent(copy);
+        }
+    }
+}
+
+static void refuse_stored_shared_address(const struct kernel *kernel, LLVMValueRef global) {
+    g_autoptr(GPtrArray) reached = globals_behind(global);
+    each(LLVMValueRef, part, reached) {
+        if (!is_shared_variable(part)) continue;
+        struct declaration declared = ir_global_declaration(global);
+        error_at(declared.place.file ? declared.place : kernel->place,
+                 "'%s' is static, so it cannot hold the address of '%s', which differs from block to block",
+                 declared.name, ir_global_declaration(part).name);
+        remedy("declare it inside the kernel, without 'static'");
+        return;
+    }
+}
+
+static GPtrArray *globals_of(LLVMValueRef function) {
+    GPtrArray *globals = list_new();
+    g_autoptr(GHashTable) seen = map_new();
+    ir_foreach_in_function(instruction, function) collect_addressed_globals(instruction, seen, globals);
+    return globals;
+}
+
+static LLVMValueRef place_shared(struct kernel *kernel, LLVMValueRef global, LLVMBuilderRef builder) {
+    unsigned alignment = MAX(LLVMGetAlignment(global), 16);
+    if (alignment > HD_MAX_ALIGNMENT) {
+        struct declaration declared = ir_global_declaration(global);
+        error_at(declared.place, "'%s' is aligned to more than 256 bytes, which a kernel cannot have", declared.name);
+        remedy("lower its alignment");
+    }
+    uint64_t offset = round_up(kernel->shared_bytes, alignment);
+    kernel->shared_bytes =
+        round_up(offset + ir_size_of(LLVMGetGlobalParent(global), LLVMGlobalGetValueType(global)), 16);
+    return ir_offset(builder, ir_call_named(builder, PRIMITIVE_SHARED_MEMORY, ir_pointer(), NULL, 0), (int64_t)offset);
+}
+
+// The primitive gives the start of the block's memory, and the launch's own bytes come after the variables.
+static void skip_shared_variables(LLVMValueRef call, uint64_t bytes) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    ir_replace(call, ir_offset(builder, ir_insert_copy(builder, call), (int64_t)bytes));
+}
+
+// A function pointer has the host's value, so that a kernel can store and compare it.
+static LLVMValueRef function_address(struct kernel *kernel, enum kernel_part part, LLVMValueRef function,
+                                     LLVMBuilderRef builder, LLVMModuleRef host) {
+    LLVMValueRef on_host = LLVMGetNamedFunction(host, ir_name(function));
+    if (!on_host) {
+        error_at(kernel->place, "this kernel uses '%s' as a function pointer at run time, and host code never names it",
+                 ir_name(function));
+        remedy("take its address in a variable before the kernel");
+        return NULL;
+    }
+    struct variable *variable = kernel_variable(kernel, on_host, NULL);
+    return ir_load(builder, ir_pointer(), variable_address(variable, part, ir_current_function(builder)), 8);
+}
+
+static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host) {
+    g_autoptr(GPtrArray) launch_memory = list_new();
+    ir_foreach_in_function(instruction, function)
+        if (ir_calls(instruction, PRIMITIVE_SHARED_MEMORY)) list_add(launch_memory, instruction);
+    g_autoptr(GPtrArray) globals = globals_of(function);
+    g_autoptr(GHashTable) replacements = map_new();
+    LLVMValueRef start = build_stand_in(function);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(start);
+    each(LLVMValueRef, global, globals) {
+        if (is_shared_variable(global)) {
+            map_put(replacements, global, place_shared(kernel, global, builder));
+        } else if (!LLVMIsAGlobalVariable(global)) {
+            LLVMValueRef address = function_address(kernel, part, global, builder, host);
+            if (address) map_put(replacements, global, address);
+        } else if (!travels_with_code(global)) {
+            refuse_stored_shared_address(kernel, global);
+            struct variable *variable = kernel_variable(kernel, LLVMGetNamedGlobal(host, ir_name(global)), NULL);
+            map_put(replacements, global, variable_address(variable, part, function));
+        }
+    }
+    ir_replace_globals(builder, replacements);
+    LLVMInstructionEraseFromParent(start);
+    each(LLVMValueRef, call, launch_memory) skip_shared_variables(call, kernel->shared_bytes);
+}
+
+void capture_globals(struct kernel *kernel, LLVMModuleRef host, LLVMModuleRef device) {
+    for (int part = 0; part < PART_COUNT; part++)
+        if (kernel->parts[part]) capture_in_part(kernel, part, kernel_part(kernel, device, part), host);
+}

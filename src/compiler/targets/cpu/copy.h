@@ -1,0 +1,31 @@
+// One kernel for one instruction set: its vector functions, and the entry points that the runtime calls.
+#pragma once
+
+#include "targets/cpu/plans.h"
+#include "targets/target.h"
+
+struct generator {
+    struct target_job *job;
+    LLVMModuleRef module;
+    LLVMTargetMachineRef machine;
+    unsigned warp_size;
+};
+
+struct copy {
+    const struct kernel *kernel;
+    const struct isa *isa;
+    enum hd_cpu_isa number;
+    unsigned form_count;
+    struct form forms[MAX_FORMS];
+    LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
+    uint64_t frame_bytes, frame_bytes_per_thread;
+    bool is_huge;
+    const char *entry; // the name of hd_cpu_copy.run
+};
+
+// Instantiates the device library for each of the kernel's forms. NULL if this copy is not built.
+struct copy *plan_copy(const struct generator *generator, const struct kernel *kernel, enum hd_cpu_isa number);
+// Once those instances have everything inlined.
+void vectorize_copy(const struct generator *generator, struct copy *copy);
+// Builds the entry points, and fills the words of a struct hd_cpu_copy.
+void describe_copy(const struct generator *generator, struct copy *copy, LLVMValueRef *words);
