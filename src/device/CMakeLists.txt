@@ -25,5 +25,5 @@ function(device_library name)
 endfunction()
 
 device_library(common statements.c libc.c)
-device_library(cpu primitives.c strips.c blocks.c reduce.c)
+device_library(cpu atomics.c primitives.c strips.c blocks.c reduce.c)
 add_custom_target(heddle_device_library ALL DEPENDS ${HEDDLE_DEVICE_BITCODE})

@@ -44,6 +44,23 @@ static void an_unused_address_is_not_touched(long *absent) {
     hd_free(total);
 }
 
+// Each 1 is lost beside 2^24, unless some are added up first.
+static void floats_are_added_one_by_one(void) {
+    float *saturated = ZEROED(float, 1);
+    double *total = ZEROED(double, 1);
+    *saturated = 0x1p24f;
+    hd_for(i, N) {
+        hd_atomic_add(saturated, 1);
+        if (i % 3) hd_atomic_add(total, (double)i);
+    }
+    WAIT();
+    double expected = 0;
+    for (long i = 0; i < N; i++) expected += i % 3 ? (double)i : 0;
+    CHECK(*saturated == 0x1p24f && *total == expected);
+    hd_free(saturated);
+    hd_free(total);
+}
+
 static void later_reads_see_the_sum(void) {
     int *count = ZEROED(int, 1), *seen = ZEROED(int, THREADS);
     hd_launch(1, THREADS) {
@@ -77,6 +94,7 @@ static void shared_bins_get_every_lane(void) {
 int main(int count, char **words) {
     every_operation_on_one_address();
     an_unused_address_is_not_touched((long *)words[count]);
+    floats_are_added_one_by_one();
     later_reads_see_the_sum();
     shared_bins_get_every_lane();
     return verdict();

@@ -8,6 +8,8 @@
 
 #define FINAL_MARK "hd.final"
 
+enum { LIST_LENGTH = 64 };
+
 // LLVMAtomicRMW if no one instruction does it.
 static LLVMOpcode plain_opcode(LLVMValueRef atomic) {
     switch (LLVMGetAtomicRMWBinOp(atomic)) {
@@ -42,7 +44,9 @@ void lower_block_atomics(LLVMValueRef function) {
 }
 
 static bool is_blind_addition(LLVMValueRef instruction) {
-    return ir_is(instruction, LLVMAtomicRMW) && plain_opcode(instruction) == LLVMAdd && !LLVMGetFirstUse(instruction) &&
+    if (!ir_is(instruction, LLVMAtomicRMW)) return false;
+    bool is_real = ir_has_kind(instruction, LLVMFloatTypeKind) || ir_has_kind(instruction, LLVMDoubleTypeKind);
+    return plain_opcode(instruction) == (is_real ? LLVMFAdd : LLVMAdd) && !LLVMGetFirstUse(instruction) &&
            LLVMGetOrdering(instruction) == LLVMAtomicOrderingMonotonic && !LLVMGetVolatile(instruction);
 }
 
@@ -74,27 +78,48 @@ void mark_final_additions(LLVMValueRef thread) {
     }
 }
 
-// A sum of 0 is not applied, so an address that no thread used is not touched.
-static void apply_before(LLVMValueRef exit, LLVMValueRef atomic, LLVMValueRef sum) {
-    LLVMBasicBlockRef after = LLVMGetInstructionParent(exit), before = ir_split_before(exit);
-    LLVMBasicBlockRef apply = ir_new_block(ir_function_of(exit), "deferred");
+// Integers are added up. Floating-point values wait in a list, because their sum depends on the grouping.
+struct deferral {
+    LLVMValueRef atomic;
+    LLVMValueRef pending; // a variable: the sum, or the length of the list
+    LLVMValueRef list;
+};
+
+// Before `next`, applies what is pending, unless it compares with `bound` as `unless` says.
+static void apply_before(LLVMValueRef next, const struct deferral *deferral, LLVMIntPredicate unless, int64_t bound) {
+    LLVMBasicBlockRef after = LLVMGetInstructionParent(next), before = ir_split_before(next);
+    LLVMBasicBlockRef apply = ir_new_block(ir_function_of(next), "deferred");
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(before);
-    LLVMValueRef total = ir_load_local(builder, sum);
-    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, total, ""), after, apply);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(deferral->atomic);
+    LLVMPositionBuilderAtEnd(builder, before);
+    LLVMValueRef pending = ir_load_local(builder, deferral->pending);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, unless, pending, ir_constant(LLVMTypeOf(pending), bound), ""),
+                    after, apply);
     LLVMPositionBuilderAtEnd(builder, apply);
-    LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd, recompute(builder, LLVMGetOperand(atomic, 0)), total,
-                       LLVMAtomicOrderingMonotonic, false);
+    LLVMValueRef address = recompute(builder, LLVMGetOperand(deferral->atomic, 0));
+    const char *add_all = ir_has_kind(deferral->atomic, LLVMFloatTypeKind) ? CPU_ADD_FLOATS : CPU_ADD_DOUBLES;
+    if (deferral->list) ir_call_named(builder, add_all, ir_void(), IR_VALUES(address, deferral->list, pending));
+    else LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd, address, pending, LLVMAtomicOrderingMonotonic, false);
+    LLVMBuildStore(builder, LLVMConstNull(LLVMTypeOf(pending)), deferral->pending);
     LLVMBuildBr(builder, after);
 }
 
 static void defer(LLVMValueRef atomic, GPtrArray *exits) {
-    LLVMValueRef sum = ir_local(ir_function_of(atomic), LLVMTypeOf(atomic), "deferred");
-    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetNextInstruction(sum));
-    LLVMBuildStore(builder, LLVMConstNull(LLVMTypeOf(atomic)), sum);
-    each(LLVMValueRef, exit, exits) apply_before(exit, atomic, sum);
+    LLVMValueRef function = ir_function_of(atomic), value = LLVMGetOperand(atomic, 1);
+    LLVMTypeRef type = LLVMTypeOf(atomic);
+    bool is_integer = ir_has_kind(atomic, LLVMIntegerTypeKind);
+    struct deferral deferral = {atomic, ir_local(function, is_integer ? type : ir_int(64), "pending"),
+                                is_integer ? NULL : ir_local(function, LLVMArrayType2(type, LIST_LENGTH), "addends")};
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetNextInstruction(deferral.pending));
+    LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(deferral.pending)), deferral.pending);
+    // If nothing is pending, an address that no thread used is not touched.
+    each(LLVMValueRef, exit, exits) apply_before(exit, &deferral, LLVMIntEQ, 0);
+    if (!is_integer) apply_before(atomic, &deferral, LLVMIntULT, LIST_LENGTH);
     LLVMPositionBuilderBefore(builder, atomic);
-    LLVMBuildStore(builder, LLVMBuildAdd(builder, ir_load_local(builder, sum), LLVMGetOperand(atomic, 1), ""), sum);
+    LLVMValueRef pending = ir_load_local(builder, deferral.pending);
+    if (!is_integer)
+        LLVMBuildStore(builder, value, LLVMBuildInBoundsGEP2(builder, type, deferral.list, &pending, 1, ""));
+    LLVMBuildStore(builder, LLVMBuildAdd(builder, pending, is_integer ? value : ir_i64(1), ""), deferral.pending);
     LLVMInstructionEraseFromParent(atomic);
 }
 

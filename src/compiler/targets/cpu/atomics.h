@@ -8,8 +8,10 @@
 void mark_block_atomics(LLVMValueRef function, LLVMValueRef shared);
 void lower_block_atomics(LLVMValueRef function);
 
-// An integer addition whose result is unused, and after which the thread touches no memory, may as well happen later.
-// The first marks them in a kernel's thread part. In an entry function, the second adds up those whose address follows
-// from the arguments, and applies each sum on return.
+// An addition whose result is unused, and after which the thread touches no memory, may as well happen later. The first
+// marks them in a kernel's thread part. In an entry function, the second collects those whose address follows from the
+// arguments, and applies them together. It needs the two functions of device/cpu/atomics.c.
+#define CPU_ADD_FLOATS "hd_cpu_add_floats"
+#define CPU_ADD_DOUBLES "hd_cpu_add_doubles"
 void mark_final_additions(LLVMValueRef thread);
 void defer_final_additions(LLVMValueRef entry);

@@ -86,11 +86,14 @@ static void generate(struct target_job *job) {
 
     g_autoptr(GPtrArray) codes = list_new();
     for (unsigned k = 0; k < job->kernels->len; k++) list_add(codes, describe_code(&generator, copies, k));
-    keep_only(job->device, codes);
+    g_autoptr(GPtrArray) needed = g_ptr_array_copy(codes, NULL, NULL);
+    list_add(needed, LLVMGetNamedFunction(job->device, CPU_ADD_FLOATS));
+    list_add(needed, LLVMGetNamedFunction(job->device, CPU_ADD_DOUBLES));
+    keep_only(job->device, needed);
     if (job->settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(job->device);
     inline_plans(job->device);
-    ir_run_passes(job->device, "globaldce", NULL);
-    ir_foreach_function(function, job->device) defer_final_additions(function);
+    each(struct copy *, copy, copies) defer_final_additions(LLVMGetNamedFunction(job->device, copy->entry));
+    keep_only(job->device, codes);
     ir_verify(job->device, "vectorising");
     ir_save(job->device, job->settings->stem, "cpu.vectorised");
     optimise(&generator, copies);
