@@ -4,6 +4,7 @@
 
 #include "device/cpu/plan.h"
 #include "ir/build.h"
+#include "ir/cfg.h"
 #include "kernel/primitives.h"
 #include "targets/cpu/lanes.h"
 
@@ -13,12 +14,21 @@ enum {
     COMMON_ROW = 16,            // the one row length below the width that gets code even if it is not a constant
 };
 
+// Without a loop, iterations overlap anyway. At four registers a value, a 7-point stencil spilled in each row's tail.
+static bool streams_doubles(LLVMValueRef thread) {
+    g_autoptr(Cfg) cfg = cfg_new(thread);
+    if (!cfg->loops->len)
+        ir_foreach_in_function(store, thread)
+            if (ir_is(store, LLVMStore) && ir_has_kind(LLVMGetOperand(store, 0), LLVMDoubleTypeKind)) return true;
+    return false;
+}
+
 // Two registers of 32-bit values: enough to hide latency, and 64-bit values still leave registers over.
 static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa) {
     if (kernel->order_matters) return ORDERED_STRIP;
     // All of a huge kernel runs under a mask, which without masked loads puts a loop around each one.
     if (is_huge(thread) && !isa->least_masked_bytes) return 1;
-    return isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS ? 4 : 2);
+    return isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || streams_doubles(thread) ? 4 : 2);
 }
 
 // The extent if it is known and allowed, else 0.
