@@ -1,11 +1,14 @@
 // Indices that are consecutive everywhere but at an edge, and 64-bit ones on either side of 2^31.
 #include "device.h"
 
+static int sign_of(int a, int b) { return (a > b) - (a < b); }
+
 static void neighbours(long n, const int *table) {
     check_context("n = %ld", n);
     CHECK_VALUES(n, table[i == 0 ? n - 1 : i - 1] * 1000L + table[i < n - 1 ? i + 1 : i]);
     CHECK_VALUES(n, table[i + 5 >= n ? i + 5 - n : i + 5] * 1000L + table[i - (i > n / 2)]);
     CHECK_VALUES(n, table[i < 20 ? 3 : 4] * 1000L + (i % 2 ? table[(int)i > 40 ? 40 : (int)i] : -1));
+    CHECK_VALUES(n, sign_of(table[i] % 3, table[n - 1 - i] % 3));
 }
 
 static void long_indices(long first) {

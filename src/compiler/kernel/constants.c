@@ -75,17 +75,21 @@ static void take_answer(const struct question *question, LLVMValueRef value) {
         map_put(question->kernel->constants, question->variable, value);
 }
 
-// After longjmp a variable may hold any value that it was ever given.
-static bool may_return_twice(LLVMValueRef function) {
-    ir_foreach_in_function(instruction, function)
-        if (ir_callee(instruction) && LLVMGetEnumAttributeAtIndex(ir_callee(instruction), LLVMAttributeFunctionIndex,
-                                                                  ir_attribute_kind("returns_twice")))
+// After longjmp a variable may hold any value that it was ever given, and the address of a label does not lead into a
+// copy.
+static bool has_hidden_jumps(LLVMValueRef function) {
+    ir_foreach_in_function(instruction, function) {
+        LLVMValueRef callee = ir_callee(instruction);
+        if (ir_is(instruction, LLVMIndirectBr) ||
+            (callee &&
+             LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, ir_attribute_kind("returns_twice"))))
             return true;
+    }
     return false;
 }
 
 void find_constants(LLVMValueRef function, GPtrArray *kernels, LLVMModuleRef device) {
-    if (may_return_twice(function)) return;
+    if (has_hidden_jumps(function)) return;
     g_autoptr(GHashTable) copies = map_new();
     g_autoptr(GPtrArray) questions = g_ptr_array_new_with_free_func(g_free);
     LLVMValueRef copy = ir_copy_function(function, copies);

@@ -123,6 +123,13 @@ static LLVMValueRef call_lanewise(struct widener *widener, LLVMValueRef old, con
     return call;
 }
 
+// What LLVM makes of (a > b) - (a < b).
+static LLVMValueRef compare_three_ways(struct widener *widener, LLVMValueRef old, bool is_signed) {
+    LLVMValueRef a = vector_of(widener, LLVMGetOperand(old, 0)), b = vector_of(widener, LLVMGetOperand(old, 1));
+    return ir_call_intrinsic(widener->builder, is_signed ? "llvm.scmp" : "llvm.ucmp",
+                             IR_TYPES(wide_type(widener, LLVMTypeOf(old)), LLVMTypeOf(a)), IR_VALUES(a, b));
+}
+
 // Lanes that are off get a value that takes no function to its slow path.
 static LLVMValueRef maths_argument(struct widener *widener, LLVMValueRef old, unsigned lanes) {
     LLVMValueRef values = vector_of(widener, old);
@@ -163,6 +170,9 @@ static bool is_library_call_on(const struct isa *isa, const char *stem) {
 LLVMValueRef widen_function(struct widener *widener, LLVMValueRef old) {
     const struct isa *isa = widener->options->isa;
     g_autofree char *stem = stem_of(old);
+    // These have two types in their names.
+    if (g_str_has_prefix(stem, "scmp.") || g_str_has_prefix(stem, "ucmp."))
+        return compare_three_ways(widener, old, stem[0] == 's');
     if (LLVMGetIntrinsicID(ir_callee(old)) && word_in(lanewise_intrinsics, stem) && !is_library_call_on(isa, stem))
         return call_lanewise(widener, old, stem);
     bool is_real = ir_has_kind(old, LLVMFloatTypeKind) || ir_has_kind(old, LLVMDoubleTypeKind);
