@@ -81,6 +81,25 @@ static void shared_buffers_take_turns(int rounds) {
     hd_free(out);
 }
 
+static void shared_memory_changes_type(void) {
+    float *out = ZEROED(float, 8);
+    hd_launch(1, 8, 8 * sizeof(int)) {
+        float *reals = hd_shared_memory();
+        int *integers = hd_shared_memory();
+        long t = hd_thread_idx().x;
+        reals[t] = (float)t + out[t];
+        hd_barrier();
+        float first = reals[(t + 3) % 8];
+        hd_barrier();
+        integers[t] = (int)t * 100;
+        hd_barrier();
+        out[t] = first + (float)integers[7 - t];
+    }
+    WAIT();
+    for (int t = 0; t < 8; t++) CHECK_EQUAL(out[t], (t + 3) % 8 + (7 - t) * 100);
+    hd_free(out);
+}
+
 static void different_barriers_are_reported(void) {
     struct caught caught;
     int *out = ZEROED(int, THREADS);
@@ -99,6 +118,7 @@ int main(void) {
     a_leader_takes_tickets_for_its_warp();
     restrict_does_not_pass_a_barrier();
     threads_finish_before_the_barrier_opens();
+    shared_memory_changes_type();
     shared_buffers_take_turns(3);
     shared_buffers_take_turns(4);
     if (device_is("cpu")) different_barriers_are_reported();

@@ -60,9 +60,10 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
 
 void vectorize_copy(const struct generator *generator, struct copy *copy) {
     g_autoptr(GHashTable) reported = map_new();
+    bool is_widest = copy->number + 1 == HD_CPU_ISA_COUNT || !find_isa(generator->module, copy->number + 1);
     for (unsigned k = 0; k < copy->form_count; k++) {
         struct form form = copy->forms[k];
-        bool reports = generator->job->settings->report && k == 0 && copy->number == HD_CPU_BASELINE;
+        bool reports = generator->job->settings->report && k == 0 && is_widest;
         struct widening widening = {
             {form.width, form.group ? form.group : form.width}, copy->isa, true, reports ? reported : NULL, 0};
         struct frames frames;

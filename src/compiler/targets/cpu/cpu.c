@@ -28,16 +28,10 @@ static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *
     return code;
 }
 
-static void mark_for_inlining(LLVMValueRef function) {
-    if (function && !LLVMIsDeclaration(function))
-        ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
-}
-
 static void prepare_library(LLVMModuleRef module) {
     ir_foreach_function(function, module) {
         const char *name = ir_name(function);
         if (!LLVMGetIntrinsicID(function)) remove_host_attributes(function);
-        mark_for_inlining(function);
         if (!LLVMIsDeclaration(function) || !g_str_has_prefix(name, "hd_cpu_")) continue;
         bool has_effect = LLVMGetReturnType(LLVMGlobalGetValueType(function)) == ir_void();
         ir_set_memory(function, has_effect ? IR_MEMORY_HIDDEN : IR_MEMORY_NONE);
@@ -46,10 +40,15 @@ static void prepare_library(LLVMModuleRef module) {
     ir_run_passes(module, "function(sroa<preserve-cfg>)", NULL);
 }
 
-// Each round makes the calls through a plan's pointers direct, for the next to inline.
-static void inline_plans(LLVMModuleRef module) { ir_run_passes(module, "always-inline,always-inline", NULL); }
+// The first round makes the calls through a plan's pointers direct, for the second to inline.
+static void inline_plans(LLVMModuleRef module) {
+    ir_foreach_function(function, module)
+        if (!LLVMIsDeclaration(function)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
+    ir_run_passes(module, "always-inline,always-inline", NULL);
+}
 
 static void set_exempt(LLVMValueRef function, bool is_exempt) {
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("alwaysinline"));
     if (is_exempt) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
     else LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("optnone"));
 }
@@ -69,31 +68,41 @@ static void optimise(const struct generator *generator, GPtrArray *copies) {
     }
 }
 
+static GPtrArray *vectorize_kernels(const struct generator *generator) {
+    GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
+    each(struct kernel *, kernel, generator->job->kernels) {
+        mark_final_additions(kernel_part(kernel, generator->module, PART_THREAD));
+        for (int number = 0; number < HD_CPU_ISA_COUNT; number++) {
+            struct copy *copy = plan_copy(generator, kernel, number);
+            if (copy) list_add(copies, copy);
+        }
+    }
+    prepare_library(generator->module);
+    inline_plans(generator->module);
+    each(struct copy *, copy, copies) vectorize_copy(generator, copy);
+    return copies;
+}
+
+// Leaves the module with the records that the host refers to, and an entry point for each copy with all else inlined.
+static void build_entries(const struct generator *generator, GPtrArray *copies) {
+    LLVMModuleRef module = generator->module;
+    g_autoptr(GPtrArray) codes = list_new();
+    for (unsigned k = 0; k < generator->job->kernels->len; k++) list_add(codes, describe_code(generator, copies, k));
+    g_autoptr(GPtrArray) needed = g_ptr_array_copy(codes, NULL, NULL);
+    list_add(needed, LLVMGetNamedFunction(module, CPU_ADD_FLOATS));
+    list_add(needed, LLVMGetNamedFunction(module, CPU_ADD_DOUBLES));
+    keep_only(module, needed);
+    if (generator->job->settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(module);
+    inline_plans(module);
+    each(struct copy *, copy, copies) defer_final_additions(LLVMGetNamedFunction(module, copy->entry));
+    keep_only(module, codes);
+}
+
 static void generate(struct target_job *job) {
     struct generator generator = {job, job->device, ir_native_machine(job->device),
                                   job->settings->warp_size ? job->settings->warp_size : CPU_WARP_SIZE};
-    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
-    each(struct kernel *, kernel, job->kernels)
-        for (int number = 0; number < HD_CPU_ISA_COUNT; number++) {
-            struct copy *copy = plan_copy(&generator, kernel, number);
-            if (copy) list_add(copies, copy);
-        }
-    each(struct kernel *, kernel, job->kernels) mark_final_additions(kernel_part(kernel, job->device, PART_THREAD));
-    prepare_library(job->device);
-    inline_plans(job->device);
-    each(struct copy *, copy, copies) vectorize_copy(&generator, copy);
-    ir_foreach_function(function, job->device) mark_for_inlining(function);
-
-    g_autoptr(GPtrArray) codes = list_new();
-    for (unsigned k = 0; k < job->kernels->len; k++) list_add(codes, describe_code(&generator, copies, k));
-    g_autoptr(GPtrArray) needed = g_ptr_array_copy(codes, NULL, NULL);
-    list_add(needed, LLVMGetNamedFunction(job->device, CPU_ADD_FLOATS));
-    list_add(needed, LLVMGetNamedFunction(job->device, CPU_ADD_DOUBLES));
-    keep_only(job->device, needed);
-    if (job->settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(job->device);
-    inline_plans(job->device);
-    each(struct copy *, copy, copies) defer_final_additions(LLVMGetNamedFunction(job->device, copy->entry));
-    keep_only(job->device, codes);
+    g_autoptr(GPtrArray) copies = vectorize_kernels(&generator);
+    build_entries(&generator, copies);
     ir_verify(job->device, "vectorising");
     ir_save(job->device, job->settings->stem, "cpu.vectorised");
     optimise(&generator, copies);

@@ -9,11 +9,13 @@
 #include "targets/cpu/private_arrays.h"
 
 // Nothing here copies a convergent call onto another path or merges two, and no pass makes tables or vectors.
+// clang-format off
 static const char *const scalar_pipeline =
     "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg,loop-mssa(loop-rotate,licm),"
-    "loop(loop-unroll-full),sroa,sccp," INSTCOMBINE
-    ",simplifycfg,loop(loop-unroll-full),sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,"
-    "loop-mssa(licm)," INSTCOMBINE ",simplifycfg,scalarizer<load-store>,instsimplify,adce";
+    "loop(loop-unroll-full),sroa,sccp," INSTCOMBINE ",simplifycfg,"
+    "loop(loop-unroll-full),sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,loop-mssa(licm)," INSTCOMBINE ",simplifycfg,"
+    "scalarizer<load-store>,instsimplify,adce";
+// clang-format on
 
 static void bind_self(LLVMValueRef function) {
     LLVMValueRef self = NULL;
@@ -31,13 +33,21 @@ static void settle_multiply_add(LLVMValueRef call, const struct isa *isa) {
                          : LLVMBuildFAdd(builder, LLVMBuildFMul(builder, a, b, ""), c, ""));
 }
 
-// `restrict` speaks of one thread's accesses, so it must not let them pass a barrier, or those of other lanes.
-static void forget_alias_scopes(LLVMValueRef function, bool only_at_barriers) {
-    unsigned scope = ir_metadata_kind("alias.scope"), noalias = ir_metadata_kind("noalias");
+static void forget_alias_scopes(LLVMValueRef instruction) {
+    LLVMSetMetadata(instruction, ir_metadata_kind("alias.scope"), NULL);
+    LLVMSetMetadata(instruction, ir_metadata_kind("noalias"), NULL);
+}
+
+// `restrict` speaks of one thread's accesses, so it must not let them pass a barrier, or later those of other lanes.
+// A barrier also lets memory be used again as another type, and will soon leave no call to keep the two uses apart.
+static void optimise_thread(LLVMValueRef function, LLVMTargetMachineRef machine) {
+    ir_foreach_in_function(instruction, function)
+        if (calls_primitive_with(instruction, PRIMITIVE_ORDERS_MEMORY)) forget_alias_scopes(instruction);
+    ir_run_function_passes(function, scalar_pipeline, machine);
+    bool has_barriers = function_calls_primitive_with(function, PRIMITIVE_ORDERS_MEMORY);
     ir_foreach_in_function(instruction, function) {
-        if (only_at_barriers && !calls_primitive_with(instruction, PRIMITIVE_ORDERS_MEMORY)) continue;
-        LLVMSetMetadata(instruction, scope, NULL);
-        LLVMSetMetadata(instruction, noalias, NULL);
+        forget_alias_scopes(instruction);
+        if (has_barriers) LLVMSetMetadata(instruction, ir_metadata_kind("tbaa"), NULL);
     }
 }
 
@@ -46,10 +56,8 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     bind_self(function);
     ir_foreach_in_function(call, function)
         if (g_str_has_prefix(ir_callee_name(call), "llvm.fmuladd.")) settle_multiply_add(call, widening->isa);
-    forget_alias_scopes(function, true);
     compile_for_isa(function, widening->isa);
-    ir_run_function_passes(function, scalar_pipeline, machine);
-    forget_alias_scopes(function, false);
+    optimise_thread(function, machine);
     if (widening->lanes.width > 1) interleave_private_arrays(function, widening->lanes.width, &widening->frame_bytes);
     if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
     prepare_control_flow(function);
