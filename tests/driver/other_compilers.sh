@@ -5,9 +5,8 @@
 
 [ -n "$CXX" ] || skip "This test needs a C++ compiler."
 
-for compiler in "$CC -xc" "$CXX -xc++"; do
-    # shellcheck disable=SC2086 # a compiler and its language
-    set -- $compiler "-I$HEDDLE_INCLUDE"
+# check COMPILER FLAG...
+check() {
     succeeds "$@" "-I$tests/support" "$tests/device/count_types.c" -xnone "$HEDDLE_LIBRARY" -pthread -ldl -lm -o count
     succeeds ./count
 
@@ -16,4 +15,7 @@ for compiler in "$CC -xc" "$CXX -xc++"; do
         is_refused "$@" -c kernel.c
         said 'error.*hdcc'
     done
-done
+}
+
+check "$CC" -xc "-I$HEDDLE_INCLUDE"
+check "$CXX" -xc++ "-I$HEDDLE_INCLUDE"
