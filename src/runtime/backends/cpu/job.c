@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "handover.h"
 #include "shares.h"
 #include "workers.h"
 
@@ -106,6 +107,7 @@ void run_job(struct job *job, struct buffer *scratch) {
     for (int share = 0; share < job->share_count; share++)
         for (struct chunk chunk; take_chunk(share, share == 0, &chunk);) own += run_chunk(chunk, scratch);
     if (own < dealt) await_pieces(dealt - own, job->share_count <= core_count);
+    take_over(job);
     int64_t end = nanoseconds();
     if (job->share_count > 1) streak.end = end;
     release_workers();

@@ -1,6 +1,7 @@
 #include "shares.h"
 
 #include "cores.h"
+#include "handover.h"
 
 // Chunks shrink towards the end of a share, so that threads finish together. The cap keeps one chunk from holding most
 // of an uneven job.
@@ -16,6 +17,7 @@ static uint64_t pack(uint64_t first, uint64_t last) { return last << 32 | first;
 void deal_shares(struct job *job, uint32_t first) {
     uint32_t count = (uint32_t)job->share_count, each = (job->piece_count - first) / count;
     uint32_t extra = (job->piece_count - first) % count;
+    hand_over(job);
     for (uint32_t k = 0; k < count; k++) {
         uint32_t last = first + each + (k < extra);
         shares[k].job = job;
@@ -49,7 +51,9 @@ uint32_t run_chunk(struct chunk chunk, struct buffer *scratch) {
     struct job *job = chunk.job;
     int64_t first = (int64_t)chunk.first << job->piece_shift;
     int64_t last = chunk.last == job->piece_count ? job->item_count : (int64_t)chunk.last << job->piece_shift;
+    take_over(job);
     if (!atomic_load_explicit(&job->stopped, memory_order_relaxed)) job->run(job, scratch, first, last);
+    hand_over(job);
     return chunk.last - chunk.first;
 }
 
