@@ -20,6 +20,7 @@ enum hd_kernel_kind { HD_KERNEL_FOR, HD_KERNEL_LAUNCH, HD_KERNEL_EVAL };
 enum hd_kernel_flag {
     HD_KERNEL_PRINTS = 1,
     HD_KERNEL_REDUCES = 2,
+    HD_KERNEL_ORDERED = 4, // the result of its reduction depends on the order
 };
 
 // One target's code for one kernel.

@@ -30,7 +30,8 @@ static LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *ker
 #define FIELD(name) IR_FIELD(words, struct hd_kernel, name)
     FIELD(version) = ir_i64(HD_DESCRIPTOR_VERSION);
     FIELD(kind) = ir_i64(kernel->kind);
-    FIELD(flags) = ir_i64((kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0));
+    FIELD(flags) = ir_i64((kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0) |
+                          (kernel->order_matters ? HD_KERNEL_ORDERED : 0));
     FIELD(file) = ir_string(host, kernel->place.file);
     FIELD(function) = ir_string(host, kernel->function);
     FIELD(line) = ir_i64(kernel->place.line);

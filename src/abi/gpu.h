@@ -1,0 +1,105 @@
+// The code of a GPU's image, and what its kernels are launched with. Part of the layout that descriptor.h versions.
+//
+// An entry point has two parameters: a struct hd_gpu_call, of which it may declare only the start, and the argument
+// record, or with `arguments_in_buffer` a pointer to a copy of it in device memory, aligned to HD_MAX_ALIGNMENT. The
+// second is left out if the record is empty. All of a block's shared_bytes are given as dynamic shared memory.
+//
+// A launch that is too large for the hardware goes in pieces, in order, which differ in `first`.
+#pragma once
+
+#include "descriptor.h"
+
+enum {
+    HD_GPU_FOR_THREADS = 256,       // the most in a block of an hd_for
+    HD_GPU_STRIP = 32,              // a block of an hd_launch is padded to a multiple of this many threads
+    HD_GPU_OWN_SHARED_BYTES = 2048, // the most static shared memory that an entry point has, with its padding
+    HD_GPU_RECIPROCAL_BITS = 20,
+};
+
+// Memory that a reduction needs for each block of a piece, besides the block's own partial result.
+enum hd_gpu_slots { HD_GPU_NO_SLOTS, HD_GPU_SLOT_PER_STRIP, HD_GPU_SLOT_PER_THREAD };
+
+struct hd_gpu_entry {
+    const char *name;
+    uint64_t slots; // enum hd_gpu_slots; a slot has result_bytes, and padding threads count
+};
+
+// A pointer in the argument record that the kernel follows.
+struct hd_gpu_pointer {
+    const char *variable; // that is it, or holds it
+    uint64_t offset;
+};
+
+// A place where a kernel can fail.
+struct hd_gpu_site {
+    uint64_t kind; // enum hd_failure_kind
+    const char *text;
+    const char *file; // may be NULL
+    uint64_t line;
+    uint64_t is_combining; // it lies in the combination of partial results, so no index applies
+};
+
+struct hd_gpu_code {
+    const void *module; // for cuda, PTX text; the kernels of one object share it
+    uint64_t module_bytes;
+    struct hd_gpu_entry whole;  // for blocks that need no padding
+    struct hd_gpu_entry padded; // for the others; it may be the same
+    uint64_t arguments_in_buffer;
+    uint64_t fan; // at least 2, for a reduction: how many partial results one step combines
+    uint64_t pointer_count;
+    const struct hd_gpu_pointer *pointers;
+    const struct hd_gpu_site *sites;
+};
+
+// In pinned memory, all zero until a thread fails. That thread then exits, and the others go on.
+struct hd_gpu_failure {
+    const struct hd_kernel *kernel;
+    uint64_t site;
+    int64_t index[HD_MAX_DIMENSIONS]; // as in hd_failure
+};
+
+// Where printf leaves its records.
+struct hd_gpu_log {
+    uint64_t used; // passes `capacity` if records were lost
+    uint64_t capacity;
+    char *records;
+};
+
+// In device memory, one for each queue.
+struct hd_gpu_channel {
+    uint64_t is_claimed; // 0 until the first thread to fail takes `failure`
+    struct hd_gpu_failure *failure;
+    struct hd_gpu_log log;
+};
+
+struct hd_gpu_axis {
+    int64_t lower, step, extent;
+};
+
+// hd_launch and hd_eval: the hardware's grid is a piece of `count`, and its blocks are one padded row.
+//
+// hd_for: a thread runs one iteration. x is the innermost loop, y the one around it, and z all others in row-major
+// order. `count` holds the iterations along each, and `first` those that come before the piece. A block may have any
+// shape, and the piece may overshoot `count`.
+//
+// hd_for with a reduction: one row of count[0] blocks, each one row of a power of two of strips' worth of threads. Each
+// HD_GPU_STRIP threads run one tile, and the last block may have threads left over.
+struct hd_gpu_call {
+    struct hd_gpu_channel *channel;
+    const struct hd_kernel *kernel; // only ever copied to a failure
+    int64_t first[3], count[3];
+
+    // hd_launch: the user's block, and 2^HD_GPU_RECIPROCAL_BITS divided by its x and y extents, rounded up.
+    uint64_t block[3], reciprocal[2];
+
+    // Aligned as the kernel's result. A reduction finds the variables' earlier values here, and leaves the new ones.
+    void *result;
+    // For a reduction of B blocks in all, with U = B / (fan - 1) + 64. Each is aligned to HD_MAX_ALIGNMENT.
+    void *partials;    // B + U results
+    uint32_t *tickets; // U zeros, which a kernel that does not fail leaves as zeros
+    void *slots;       // as the entry point says
+
+    // hd_for with a reduction: the strips in all, and in a tile as a power of two.
+    uint64_t strips, tile_shift;
+    struct hd_gpu_axis axes[HD_MAX_DIMENSIONS]; // hd_for, outermost first
+};
