@@ -13,6 +13,7 @@ enum {
     HD_MAX_WARP_SIZE = 64,
     HD_MAX_ALIGNMENT = 256, // of any variable that a kernel uses
     HD_KERNEL_STATE_WORDS = 8,
+    HD_FOLD_GROUP = 32, // the lanes or threads that a reduction combines first, whatever the warp size
 };
 
 enum hd_kernel_kind { HD_KERNEL_FOR, HD_KERNEL_LAUNCH, HD_KERNEL_EVAL };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/passes.h"
+#include "kernel/thread_passes.h"
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"

@@ -106,6 +106,40 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction) {
     return head;
 }
 
+static void demote_phi(LLVMValueRef phi) {
+    LLVMValueRef variable = ir_local(ir_function_of(phi), LLVMTypeOf(phi), "");
+    g_auto(LLVMBuilderRef) builder = ir_builder();
+    for (unsigned k = 0; k < LLVMCountIncoming(phi); k++) {
+        LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, k)));
+        LLVMBuildStore(builder, LLVMGetIncomingValue(phi, k), variable);
+    }
+    LLVMPositionBuilderBefore(builder, phi);
+    ir_replace(phi, ir_load_local(builder, variable));
+}
+
+static void demote_value(LLVMValueRef value) {
+    LLVMValueRef variable = NULL;
+    g_autoptr(GPtrArray) users = ir_users(value);
+    each(LLVMValueRef, user, users) {
+        if (LLVMGetInstructionParent(user) == LLVMGetInstructionParent(value)) continue;
+        if (!variable) variable = ir_local(ir_function_of(value), LLVMTypeOf(value), "");
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(user);
+        ir_foreach_operand(k, user)
+            if (LLVMGetOperand(user, k) == value) LLVMSetOperand(user, k, ir_load_local(builder, variable));
+    }
+    if (!variable) return;
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetNextInstruction(value));
+    LLVMBuildStore(builder, value, variable);
+}
+
+void ir_demote_to_variables(LLVMValueRef function) {
+    ir_foreach_block(block, function)
+        ir_foreach_phi(phi, block) demote_phi(phi);
+    ir_foreach_block(block, function)
+        if (block != LLVMGetEntryBasicBlock(function))
+            ir_foreach_instruction(instruction, block) demote_value(instruction);
+}
+
 void ir_delete_body(LLVMValueRef function) {
     g_autoptr(GPtrArray) blocks = list_new();
     ir_foreach_block(block, function) list_add(blocks, block);

@@ -51,7 +51,7 @@ static const char *string_operand(LLVMMetadataRef node, unsigned index) {
 }
 
 // The C API has no getters for these operands; llvm/IR/DebugInfoMetadata.h gives their numbers.
-enum { PARENT_OF_SCOPE = 1, NAME_OF_SUBPROGRAM = 2, NAME_OF_VARIABLE = 1 };
+enum { PARENT_OF_SCOPE = 1, NAME_OF_SUBPROGRAM = 2, NAME_OF_VARIABLE = 1, TYPE_OF_VARIABLE = 3, BASE_OF_TYPE = 3 };
 
 static const char *function_of_location(LLVMMetadataRef location) {
     LLVMMetadataRef scope = LLVMDILocationGetScope(location);
@@ -68,10 +68,21 @@ void ir_note_inlined_calls(LLVMMetadataRef location) {
     }
 }
 
+static bool is_restrict(LLVMMetadataRef variable) {
+    enum { DWARF_TYPEDEF = 0x16, DWARF_CONST = 0x26, DWARF_RESTRICT = 0x37 };
+    for (LLVMValueRef type = operand(variable, TYPE_OF_VARIABLE); type;
+         type = operand(LLVMValueAsMetadata(type), BASE_OF_TYPE)) {
+        unsigned tag = LLVMGetDINodeTag(LLVMValueAsMetadata(type));
+        if (tag != DWARF_TYPEDEF && tag != DWARF_CONST) return tag == DWARF_RESTRICT;
+    }
+    return false;
+}
+
 static struct declaration declaration_of(LLVMMetadataRef variable) {
     return (struct declaration){string_operand(variable, NAME_OF_VARIABLE),
                                 {file_name(LLVMDIVariableGetFile(variable)), LLVMDIVariableGetLine(variable), 0},
-                                NULL};
+                                NULL,
+                                is_restrict(variable)};
 }
 
 GHashTable *ir_declarations(LLVMValueRef function) {

@@ -16,6 +16,7 @@ struct declaration {
     const char *name;
     struct place place;
     LLVMBasicBlockRef block; // where a local variable comes into scope
+    bool is_restrict;
 };
 
 // Maps the address of each local variable to its struct declaration.

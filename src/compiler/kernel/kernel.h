@@ -28,6 +28,7 @@ struct variable {
     struct place place;
     LLVMValueRef host; // its address in the host module; with is_value, itself
     bool is_value;     // something that clang computed, such as the extent of a variable-length array
+    bool is_restrict;
     enum role role;
     uint64_t bytes;
     unsigned alignment;

@@ -65,7 +65,8 @@ struct variable *kernel_variable(struct kernel *kernel, LLVMValueRef host, GHash
         if (variable->host == host) return variable;
     struct declaration declaration = declaration_of(host, declarations);
     struct variable *variable = g_new0(struct variable, 1);
-    *variable = (struct variable){.name = declaration.name, .place = declaration.place, .host = host};
+    *variable = (struct variable){
+        .name = declaration.name, .place = declaration.place, .host = host, .is_restrict = declaration.is_restrict};
     variable->is_value = !is_variable_address(host, &variable->bytes);
     if (variable->is_value) variable->bytes = ir_size_of(ir_module_of(kernel->statement->enter), LLVMTypeOf(host));
     variable->alignment = alignment_of(variable);

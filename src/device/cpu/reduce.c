@@ -19,14 +19,24 @@ void hd_cpu_initialise_partials(const struct cpu_plan *plan, const void *argumen
     for (uint64_t lane = 0; lane < plan->width; lane++) plan->initialise(arguments, cpu_partial(plan, partials, lane));
 }
 
-// The order is part of a floating-point result: the upper half goes onto the lower half, again and again, with the
-// count rounded up to a power of two.
+static int combine_slots(const struct cpu_plan *plan, const void *arguments, void *partials, uint64_t into,
+                         uint64_t from, struct hd_failure *failure) {
+    return plan->combine_one(1, NULL, arguments, cpu_partial(plan, partials, into), cpu_partial(plan, partials, from),
+                             failure);
+}
+
+// The order is part of a floating-point result. In each group, the upper half goes onto the lower half, again and
+// again. Then neighbouring groups are combined in pairs.
 int hd_cpu_fold(const struct cpu_plan *plan, const void *arguments, void *partials, uint64_t count,
                 struct hd_failure *failure) {
-    for (uint64_t half = (UINT64_C(1) << (63 - __builtin_clzll(2 * count - 1))) / 2; half; count = half, half /= 2)
-        for (uint64_t k = 0; k < count - half; k++)
-            if (plan->combine_one(1, NULL, arguments, cpu_partial(plan, partials, k),
-                                  cpu_partial(plan, partials, k + half), failure))
-                return CPU_FAILED;
+    for (uint64_t first = 0; first < count; first += HD_FOLD_GROUP) {
+        uint64_t left = count - first < HD_FOLD_GROUP ? count - first : HD_FOLD_GROUP;
+        for (uint64_t half = (UINT64_C(1) << (63 - __builtin_clzll(2 * left - 1))) / 2; half; left = half, half /= 2)
+            for (uint64_t k = first; k < first + left - half; k++)
+                if (combine_slots(plan, arguments, partials, k, k + half, failure)) return CPU_FAILED;
+    }
+    for (uint64_t gap = HD_FOLD_GROUP; gap < count; gap *= 2)
+        for (uint64_t k = 0; k + gap < count; k += 2 * gap)
+            if (combine_slots(plan, arguments, partials, k, k + gap, failure)) return CPU_FAILED;
     return CPU_FINISHED;
 }

@@ -3,8 +3,8 @@
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/passes.h"
-#include "kernel/convergence.h"
-#include "targets/cpu/schedule.h"
+#include "kernel/schedule.h"
+#include "targets/cpu/shapes.h"
 
 enum {
     CHEAP_INSTRUCTIONS = 8,      // so few are run for no lane at all, rather than pay for a branch
@@ -26,6 +26,11 @@ struct linearizer {
 };
 
 static void emit_step(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask);
+
+static bool accesses_memory_by_lane(LLVMValueRef instruction, const void *shapes) {
+    LLVMValueRef pointer = ir_accessed_pointer(instruction);
+    return pointer && !is_uniform(shapes, pointer);
+}
 
 static LLVMValueRef variable_in(const struct linearizer *linearizer, GHashTable *map, const void *key,
                                 LLVMTypeRef type) {
@@ -146,7 +151,7 @@ static bool deserves_unmasked_copy(const struct linearizer *linearizer, const st
     LLVMValueRef branch = dominator && !dominator->loop ? LLVMGetBasicBlockTerminator(dominator->first->block) : NULL;
     if (ir_is(branch, LLVMBr) && LLVMIsConditional(branch) && ir_calls(LLVMGetCondition(branch), CPU_LEADING))
         return false;
-    return step->accesses_memory && !step->has_barrier && step->instructions <= UNMASKED_INSTRUCTIONS &&
+    return step->is_marked && !step->has_barrier && step->instructions <= UNMASKED_INSTRUCTIONS &&
            linearizer->unmasked_depth < UNMASKED_DEPTH && linearizer->unmasked_total < UNMASKED_BUDGET;
 }
 
@@ -226,34 +231,9 @@ static void emit_step(struct linearizer *linearizer, const struct step *step, LL
     each(struct step *, child, step->children) emit_child(linearizer, child, mask);
 }
 
-// No lane takes such an edge, so what it would carry must not make a phi vary.
-static void forget_values_never_carried(LLVMValueRef branch) {
-    ir_foreach_phi(phi, LLVMGetSuccessor(branch, 0))
-        for (unsigned k = 0; k < LLVMCountIncoming(phi); k++)
-            if (LLVMGetIncomingBlock(phi, k) == LLVMGetInstructionParent(branch))
-                LLVMSetOperand(phi, k, LLVMGetUndef(LLVMTypeOf(phi)));
-}
-
-void prepare_control_flow(LLVMValueRef function) {
-    ir_run_function_passes(function, "lower-switch,unreachableblockelim", NULL);
-    g_autoptr(Cfg) cfg = cfg_new(function);
-    // LLVM 22.1's fix-irreducible loses phi operands if one branch leads to two entries of a cycle and only one of its
-    // edges is redirected. With critical edges split, no branch does.
-    if (!cfg_is_reducible(cfg)) ir_run_function_passes(function, "break-crit-edges,fix-irreducible", NULL);
-    ir_run_function_passes(function, "loop-simplify,lcssa", NULL);
-    ir_foreach_block(block, function) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        if (ir_is(branch, LLVMBr) && LLVMIsConditional(branch) &&
-            ir_calls(LLVMGetCondition(branch), CONVERGENCE_NEVER) &&
-            LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1))
-            forget_values_never_carried(branch);
-    }
-    remove_convergence_marks(function);
-}
-
 LLVMValueRef linearize(LLVMValueRef function, struct lanes lanes) {
     g_autoptr(Shapes) shapes = shapes_new(function, lanes);
-    g_autoptr(Schedule) schedule = schedule_new(shapes);
+    g_autoptr(Schedule) schedule = schedule_new(shapes->regions, accesses_memory_by_lane, shapes);
     g_autoptr(GHashTable) values = map_new();
     g_autoptr(GHashTable) variables = map_new();
     g_autoptr(GHashTable) exported = map_new();

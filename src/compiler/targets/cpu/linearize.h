@@ -4,8 +4,5 @@
 
 #include "targets/cpu/lanes.h"
 
-// Puts a function in the form that the analyses need, and removes the marks of kernel/convergence.h.
-void prepare_control_flow(LLVMValueRef function);
-
-// Takes a prepared function that gives no value. Gives the one that replaces it.
+// Takes a function that gives no value, after prepare_control_flow. Gives the one that replaces it.
 LLVMValueRef linearize(LLVMValueRef function, struct lanes lanes);

@@ -9,7 +9,6 @@
 #include "targets/cpu/lanes.h"
 
 enum {
-    ORDERED_STRIP = 32,         // part of the order of a floating-point reduction, so the same everywhere
     NARROW_INSTRUCTIONS = 1000, // a thread this long has enough to overlap, and would only spill more
     COMMON_ROW = 16,            // the one row length below the width that gets code even if it is not a constant
 };
@@ -25,7 +24,7 @@ static bool streams_doubles(LLVMValueRef thread) {
 
 // Two registers of 32-bit values: enough to hide latency, and 64-bit values still leave registers over.
 static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa) {
-    if (kernel->order_matters) return ORDERED_STRIP;
+    if (kernel->order_matters) return HD_FOLD_GROUP;
     // All of a huge kernel runs under a mask, which without masked loads puts a loop around each one.
     if (is_huge(thread) && !isa->least_masked_bytes) return 1;
     return isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || streams_doubles(thread) ? 4 : 2);

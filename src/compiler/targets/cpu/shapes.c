@@ -21,12 +21,6 @@ struct shape shape_meet(struct shape a, struct shape b) {
     return (struct shape){SHAPE_AFFINE, a.stride, zeros, a.is_grouped || b.is_grouped, a.is_guarded || b.is_guarded};
 }
 
-static bool leaves_divergent_loop(const Regions *regions, LLVMBasicBlockRef from, const struct region *to) {
-    for (const struct region *region = block_node(regions, from)->region; region != to; region = region->node->region)
-        if (region->diverges) return true;
-    return false;
-}
-
 bool phi_blends(const Shapes *shapes, LLVMValueRef phi) {
     const struct node *node = block_node(shapes->regions, LLVMGetInstructionParent(phi));
     if (!node->is_join) return false;

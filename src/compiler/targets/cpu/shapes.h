@@ -1,8 +1,8 @@
 // How each value of a thread's function varies across the lanes of a vector, and where lanes part ways.
 #pragma once
 
+#include "kernel/regions.h"
 #include "targets/cpu/lanes.h"
-#include "targets/cpu/regions.h"
 
 enum shape_kind { SHAPE_UNKNOWN, SHAPE_AFFINE, SHAPE_VARYING };
 

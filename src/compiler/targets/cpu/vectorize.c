@@ -4,26 +4,10 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "kernel/primitives.h"
+#include "kernel/thread_passes.h"
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/private_arrays.h"
-
-// Nothing here copies a convergent call onto another path or merges two, and no pass makes tables or vectors.
-// clang-format off
-static const char *const scalar_pipeline =
-    "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg,loop-mssa(loop-rotate,licm),"
-    "loop(loop-unroll-full),sroa,sccp," INSTCOMBINE ",simplifycfg,"
-    "loop(loop-unroll-full),sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,loop-mssa(licm)," INSTCOMBINE ",simplifycfg,"
-    "scalarizer<load-store>,instsimplify,adce";
-// clang-format on
-
-static void bind_self(LLVMValueRef function) {
-    LLVMValueRef self = NULL;
-    ir_foreach_in_function(call, function)
-        if (ir_calls(call, CPU_BIND)) self = LLVMGetOperand(call, 0), ir_replace(call, NULL);
-    ir_foreach_in_function(call, function)
-        if (ir_calls(call, CPU_SELF)) ir_replace(call, self);
-}
 
 static void settle_multiply_add(LLVMValueRef call, const struct isa *isa) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
@@ -33,17 +17,11 @@ static void settle_multiply_add(LLVMValueRef call, const struct isa *isa) {
                          : LLVMBuildFAdd(builder, LLVMBuildFMul(builder, a, b, ""), c, ""));
 }
 
-static void forget_alias_scopes(LLVMValueRef instruction) {
-    LLVMSetMetadata(instruction, ir_metadata_kind("alias.scope"), NULL);
-    LLVMSetMetadata(instruction, ir_metadata_kind("noalias"), NULL);
-}
-
-// `restrict` speaks of one thread's accesses, so it must not let them pass a barrier, or later those of other lanes.
-// A barrier also lets memory be used again as another type, and will soon leave no call to keep the two uses apart.
-static void optimise_thread(LLVMValueRef function, LLVMTargetMachineRef machine) {
-    ir_foreach_in_function(instruction, function)
-        if (calls_primitive_with(instruction, PRIMITIVE_ORDERS_MEMORY)) forget_alias_scopes(instruction);
-    ir_run_function_passes(function, scalar_pipeline, machine);
+// `restrict` must not let a thread's accesses pass those of other lanes. A barrier lets memory be used again as another
+// type, and will soon leave no call to keep the two uses apart.
+static void optimise_scalars(LLVMValueRef function, LLVMTargetMachineRef machine) {
+    optimise_thread(function, machine);
+    ir_run_function_passes(function, "scalarizer<load-store>,instsimplify,adce", machine);
     bool has_barriers = function_calls_primitive_with(function, PRIMITIVE_ORDERS_MEMORY);
     ir_foreach_in_function(instruction, function) {
         forget_alias_scopes(instruction);
@@ -53,11 +31,11 @@ static void optimise_thread(LLVMValueRef function, LLVMTargetMachineRef machine)
 
 LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct frames *frames,
                        LLVMTargetMachineRef machine) {
-    bind_self(function);
+    bind_self(function, CPU_BIND, CPU_SELF);
     ir_foreach_in_function(call, function)
         if (g_str_has_prefix(ir_callee_name(call), "llvm.fmuladd.")) settle_multiply_add(call, widening->isa);
     compile_for_isa(function, widening->isa);
-    optimise_thread(function, machine);
+    optimise_scalars(function, machine);
     if (widening->lanes.width > 1) interleave_private_arrays(function, widening->lanes.width, &widening->frame_bytes);
     if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
     prepare_control_flow(function);

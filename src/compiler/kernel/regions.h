@@ -35,6 +35,7 @@ typedef struct regions {
 
 Regions *regions_new(LLVMValueRef function);
 void regions_free(Regions *regions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, regions_free)
 
 struct node *block_node(const Regions *regions, LLVMBasicBlockRef block);
 // The node that an edge into this block arrives at: the block's own, or its loop's if it is a header.
@@ -44,3 +45,5 @@ bool post_dominates(const struct node *later, const struct node *node);
 
 // Records that lanes may part at this node, and what follows from that.
 void mark_divergent(struct node *node);
+// Whether lanes may arrive from this block in different iterations of a loop that they leave on the way.
+bool leaves_divergent_loop(const Regions *regions, LLVMBasicBlockRef from, const struct region *to);

@@ -1,4 +1,4 @@
-#include "targets/cpu/regions.h"
+#include "kernel/regions.h"
 
 static void free_node(void *pointer) {
     g_ptr_array_unref(((struct node *)pointer)->successors);
@@ -130,4 +130,10 @@ void mark_divergent(struct node *node) {
     region->diverges = true;
     each(struct node *, exit, region->node->successors) exit->is_join = true;
     mark_divergent(region->node);
+}
+
+bool leaves_divergent_loop(const Regions *regions, LLVMBasicBlockRef from, const struct region *to) {
+    for (const struct region *region = block_node(regions, from)->region; region != to; region = region->node->region)
+        if (region->diverges) return true;
+    return false;
 }

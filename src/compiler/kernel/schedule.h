@@ -1,8 +1,8 @@
-// The order in which a vector visits a region's nodes, as a tree: when no lane reaches a step, its whole subtree is
+// The order in which a warp visits a region's nodes, as a tree: when no lane reaches a step, its whole subtree is
 // skipped.
 #pragma once
 
-#include "targets/cpu/shapes.h"
+#include "kernel/regions.h"
 
 enum reach {
     REACH_ALWAYS,  // by all of its parent's lanes
@@ -19,7 +19,7 @@ struct step {
 
     // Of the subtree, inner loops included.
     unsigned instructions;
-    bool has_barrier, accesses_memory;
+    bool has_barrier, is_marked;
 };
 
 typedef struct schedule {
@@ -27,6 +27,10 @@ typedef struct schedule {
     GHashTable *by_node;
 } Schedule;
 
-Schedule *schedule_new(const Shapes *shapes);
+// Says whether an instruction marks its step.
+typedef bool step_marker(LLVMValueRef instruction, const void *context);
+
+// Takes regions in which divergence has been recorded.
+Schedule *schedule_new(const Regions *regions, step_marker *marks, const void *context);
 void schedule_free(Schedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)

@@ -1,9 +1,10 @@
-#include "targets/cpu/schedule.h"
+#include "kernel/schedule.h"
 
 #include "kernel/primitives.h"
 
 struct scheduler {
-    const Shapes *shapes;
+    step_marker *marks;
+    const void *context;
     Schedule *schedule;
 };
 
@@ -17,7 +18,7 @@ static void free_step(void *pointer) {
 static void absorb(struct step *step, const struct step *part) {
     step->instructions += part->instructions;
     step->has_barrier |= part->has_barrier;
-    step->accesses_memory |= part->accesses_memory;
+    step->is_marked |= part->is_marked;
 }
 
 static struct step *new_step(const struct scheduler *scheduler, const struct node *node) {
@@ -30,10 +31,9 @@ static struct step *new_step(const struct scheduler *scheduler, const struct nod
         return step;
     }
     ir_foreach_instruction(instruction, node->first->block) {
-        LLVMValueRef pointer = ir_accessed_pointer(instruction);
         step->instructions++;
         step->has_barrier |= ir_calls(instruction, PRIMITIVE_BARRIER);
-        step->accesses_memory |= pointer && !is_uniform(scheduler->shapes, pointer);
+        step->is_marked |= scheduler->marks(instruction, scheduler->context);
     }
     return step;
 }
@@ -92,10 +92,10 @@ static struct step *schedule_region(const struct scheduler *scheduler, const str
     return order->pdata[0];
 }
 
-Schedule *schedule_new(const Shapes *shapes) {
+Schedule *schedule_new(const Regions *regions, step_marker *marks, const void *context) {
     Schedule *schedule = g_new0(Schedule, 1);
     schedule->by_node = map_new_owning(free_step);
-    schedule->root = schedule_region(&(struct scheduler){shapes, schedule}, shapes->regions->function);
+    schedule->root = schedule_region(&(struct scheduler){marks, context, schedule}, regions->function);
     return schedule;
 }
 
