@@ -23,6 +23,7 @@ endif()
 add_compile_options(${HEDDLE_WARNINGS})
 
 include(cmake/FindLLVM22.cmake)
+include(cmake/FindLibclc.cmake)
 include(cmake/Hdcc.cmake)
 
 add_subdirectory(src/compiler)

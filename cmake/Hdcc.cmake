@@ -4,12 +4,15 @@ function(hdcc_object output source)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND hdcc ${HEDDLE_WARNINGS} ${ARGN} -MD -MF "${output}.d" -c "${source}" -o "${output}"
-    DEPENDS hdcc heddle_device_library "${source}" ${HEDDLE_DEVICE_BITCODE}
+    DEPENDS hdcc heddle_device_library "${source}" ${HEDDLE_DEVICE_BITCODE} ${HEDDLE_GPU_LIBC}
     DEPFILE "${output}.d"
     VERBATIM)
 endfunction()
 
 set(HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/common.bc" "${PROJECT_BINARY_DIR}/lib/heddle/cpu.bc")
+if(HEDDLE_HAS_LIBCLC)
+  set(HEDDLE_GPU_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/cuda-libc.bc")
+endif()
 
 # hdcc_program(TARGET SOURCES file... [OUTPUT path] [FLAGS flag...] [LINK argument...] [DEPENDS file-or-target...])
 # compiles and links a program with the hdcc of this build. FLAGS go to every step, LINK to the link alone.

@@ -1,19 +1,24 @@
 # Each device library is C compiled to bitcode, with no passes run: hdcc optimises it together with the kernel.
 find_program(HEDDLE_LLVM_LINK NAMES llvm-link PATHS "${LLVM_BINDIR}" NO_DEFAULT_PATH REQUIRED)
 
+# device_bitcode(OUTPUT SOURCE [FLAG...])
+function(device_bitcode output source)
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${HEDDLE_CLANG}" -std=c11 ${HEDDLE_WARNINGS} -Wno-unused-parameter -D__HDCC__ -O2 -fPIC -fno-strict-aliasing
+            -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "-I${PROJECT_SOURCE_DIR}/include"
+            "-I${PROJECT_SOURCE_DIR}/src" ${ARGN} -MD -MF "${output}.d" -emit-llvm -c
+            "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${output}"
+    DEPENDS "${source}"
+    DEPFILE "${output}.d"
+    VERBATIM)
+endfunction()
+
 function(device_library name)
   set(parts "")
   foreach(source ${ARGN})
     set(part "${CMAKE_CURRENT_BINARY_DIR}/${name}-${source}.bc")
-    add_custom_command(
-      OUTPUT "${part}"
-      COMMAND "${HEDDLE_CLANG}" -std=c11 ${HEDDLE_WARNINGS} -Wno-unused-parameter -D__HDCC__ -O2 -fPIC -fno-strict-aliasing
-              -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "-I${PROJECT_SOURCE_DIR}/include"
-              "-I${PROJECT_SOURCE_DIR}/src" -MD -MF "${part}.d" -emit-llvm -c
-              "${CMAKE_CURRENT_SOURCE_DIR}/${name}/${source}" -o "${part}"
-      DEPENDS "${name}/${source}"
-      DEPFILE "${part}.d"
-      VERBATIM)
+    device_bitcode("${part}" "${name}/${source}")
     list(APPEND parts "${part}")
   endforeach()
   add_custom_command(
@@ -27,3 +32,6 @@ endfunction()
 device_library(common statements.c libc.c)
 device_library(cpu atomics.c primitives.c strips.c blocks.c reduce.c)
 add_custom_target(heddle_device_library ALL DEPENDS ${HEDDLE_DEVICE_BITCODE})
+if(HEDDLE_HAS_LIBCLC)
+  add_subdirectory(gpu_libc)
+endif()
