@@ -11,7 +11,8 @@ typedef enum hd_status {
     HD_ERROR_NO_DEVICE = 2,     // the device that was asked for is missing
     HD_ERROR_NO_CODE = 3,       // the kernel has no code that this runtime can run on this device
     HD_ERROR_OUT_OF_MEMORY = 4, // the runtime could not get memory for its own needs
-    HD_ERROR_KERNEL = 5         // a kernel stopped, at a failed assert for example
+    HD_ERROR_KERNEL = 5,        // a kernel stopped, at a failed assert for example
+    HD_ERROR_DEVICE = 6         // the vendor's driver refused, or the device can no longer be used
 } hd_status;
 
 // Valid only while the handler runs. No pointer in it is NULL.

@@ -6,7 +6,7 @@
 
 // Where an address lies. The values never change.
 typedef enum hd_space {
-    HD_HOST = 0,    // not in any allocation of Heddle's
+    HD_HOST = 0,    // not in any allocation of Heddle's or of a vendor's driver
     HD_DEVICE = 1,  // for kernels and copies alone
     HD_UNIFIED = 2, // reachable from both sides, and moved to whichever uses it
     HD_PINNED = 3   // host memory that devices can reach
@@ -49,7 +49,7 @@ HD_API void hd_memset(void *p, int byte, size_t bytes);
 HD_API hd_space hd_space_of(const void *p) HD_IMPL_ADDRESS_ONLY;
 
 // The queue in which a precompiled algorithm works on `p`. For host memory, one of the CPU that waits behind nothing.
-// Otherwise the current queue if its device owns `p`, else the owner's default queue.
+// Otherwise the current queue if its device owns `p`, else the owner's default queue, after a wait for the current one.
 HD_API hd_queue *hd_impl_queue_for(const void *p) HD_IMPL_ADDRESS_ONLY;
 
 // A direct call goes through a macro that adds its place, for error messages.

@@ -79,6 +79,19 @@ struct backend {
     uint64_t (*mark_work)(hd_device *device);
     // The highest mark whose work is done. With `wait`, first waits for the work of every mark so far.
     uint64_t (*finished_work)(hd_device *device, bool wait);
+
+    // The rest may be NULL.
+
+    // Comes before `open`, perhaps many times, with no lock held: a vendor's driver may fork or load libraries.
+    void (*start)(void);
+    // Comes before the pool is asked for memory, with no lock held. Fails if the device cannot be used at all.
+    bool (*prepare)(hd_device *device, struct problem *problem);
+    // Takes the place of `wait` at exit and before code is unloaded, when a wrapped stream may be gone.
+    bool (*settle)(struct stream *stream, struct problem *problem);
+    // Drops what it knows of an object's kernels, whose work is done. The back end need not be open.
+    void (*forget)(const struct hd_module *module);
+    // The space of memory that others allocated, and the index of its device. The back end need not be open.
+    hd_space (*recognise)(uintptr_t address, int *index);
 };
 
 // A name that HEDDLE_DEVICE knows.

@@ -38,6 +38,7 @@ static bool adopt(hd_device *device, int backend, struct opening *opening) {
 static const struct opening *open_backend(int backend) {
     const struct backend_entry *entry = &backend_table[backend];
     struct opening *opening = &openings[backend];
+    if (entry->backend && entry->backend->start) entry->backend->start();
     lock(LOCK_STATE);
     if (!opening->tried) {
         opening->tried = true;
@@ -53,7 +54,7 @@ static const struct opening *open_backend(int backend) {
     return opening;
 }
 
-static hd_device *device_of(int backend, int index) {
+hd_device *device_of(int backend, int index) {
     open_backend(backend);
     for (hd_device *device = open_devices; device; device = device->next)
         if (device->properties.backend == backend_table[backend].name && device->properties.index == index)

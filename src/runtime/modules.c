@@ -67,6 +67,9 @@ void hd_impl_register(const struct hd_module *module) {
 void hd_impl_unregister(const struct hd_module *module) {
     // Its code and names are about to be unmapped.
     finish_deferred_work();
+    for (const struct backend_entry *entry = backend_table; entry->name; entry++)
+        if (entry->backend && entry->backend->forget && module->version == HD_DESCRIPTOR_VERSION)
+            entry->backend->forget(module);
 
     lock(LOCK_STATE);
     struct registration **link = &registrations;

@@ -175,5 +175,15 @@ void pool_retire(struct pool *pool, struct block *block) {
     block->next = NULL;
     *pool->retiring_end = block;
     pool->retiring_end = &block->next;
-    free_retired_blocks(pool);
+    // A GPU's driver waits for the device when it takes memory back, and hd_free must not wait.
+    const struct backend *backend = pool->device->backend;
+    if (!backend->defers_work || backend->finished_work(pool->device, false) >= block->mark) free_retired_blocks(pool);
+}
+
+void pool_free(void *p) {
+    if (!p) return;
+    lock(LOCK_MEMORY);
+    struct block *block = block_at((uintptr_t)p);
+    pool_retire(block->region->device->pool, block);
+    unlock(LOCK_MEMORY);
 }

@@ -11,3 +11,6 @@ void *pool_allocate(struct pool *pool, hd_space space, size_t bytes);
 
 // Takes back a live block, to reuse once the work now queued is done. Needs LOCK_MEMORY.
 void pool_retire(struct pool *pool, struct block *block);
+
+// The same for memory that the runtime took for itself. NULL is ignored. Takes LOCK_MEMORY.
+void pool_free(void *p);

@@ -151,11 +151,15 @@ hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
     return previous;
 }
 
+void wait_for(hd_queue *queue, struct place place) {
+    struct problem problem;
+    if (!queue->device->backend->wait(queue->stream, &problem)) report(&problem, place);
+}
+
 hd_status hd_impl_wait(const char *file, int line) {
     struct place place = {file, line};
-    struct problem problem;
     hd_queue *queue = current_queue(place);
-    if (queue && !queue->device->backend->wait(queue->stream, &problem)) report(&problem, place);
+    if (queue) wait_for(queue, place);
 
     hd_status stray = thread.stray_error;
     thread.stray_error = HD_OK;
@@ -166,11 +170,13 @@ hd_status hd_impl_wait(const char *file, int line) {
 // An error that the handler has seen is only a status by now, and is not reported again.
 void finish_deferred_work(void) {
     for (hd_device *device = first_open_device(); device; device = device->next) {
-        if (!device->backend->defers_work) continue;
+        const struct backend *backend = device->backend;
+        if (!backend->defers_work) continue;
         struct problem problem;
         lock(LOCK_STATE);
         for (hd_queue *queue = device->queues; queue; queue = queue->next) {
-            if (!queue->stream || device->backend->wait(queue->stream, &problem)) continue;
+            if (!queue->stream || (backend->settle ? backend->settle : backend->wait)(queue->stream, &problem))
+                continue;
             unlock(LOCK_STATE);
             report(&problem, NOWHERE);
             lock(LOCK_STATE);

@@ -15,6 +15,9 @@ hd_queue *unordered_queue(void);
 // Needs LOCK_STATE.
 bool add_default_queue(hd_device *device);
 
+// Waits for the queue's work, and reports the error that this brings to light.
+void wait_for(hd_queue *queue, struct place place);
+
 // Leaves a status for this thread's next hd_wait, unless one is there already.
 void keep_for_next_wait(hd_status status);
 

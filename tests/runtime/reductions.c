@@ -18,10 +18,11 @@ static bool add_terms(struct step step) {
 // The order written out plainly: every tile first, then level after level.
 static float reference(int64_t n, int width, int column, float earlier) {
     int64_t tile = 1;
-    while (16 * tile * tile <= n) tile *= 2;
+    while ((16 * tile * tile <= n && tile < 128) || tile << 16 <= n) tile *= 2;
     while (width * 4 > 64 && tile < width * 4 / 2) tile *= 2;
     int64_t count = (n + tile - 1) / tile;
-    float sums[4096] = {0};
+    static float sums[1 << 16];
+    memset(sums, 0, (size_t)count * sizeof *sums);
     for (int64_t i = 0; i < n; i++) sums[i / tile] += term(i, column);
     for (; count > 1; count = (count + 1) / 2)
         for (int64_t k = 0; k < count; k += 2) sums[k / 2] = k + 1 < count ? sums[k] + sums[k + 1] : sums[k];
@@ -54,6 +55,24 @@ TEST(reduction_has_the_same_bits_on_any_number_of_threads) {
         use_threads(counts[k]);
         pass_in_child(check_all_sizes);
     }
+}
+
+TEST(reduction_over_many_units_has_longer_tiles) { check_sums((1 << 23) + 77, 1); }
+
+// A tile is one block, so the blocks' own results are combined in pairs.
+TEST(reduction_over_blocks_whose_order_matters_is_a_tree) {
+    enum { BLOCKS = 1024 };
+    int width = 1;
+    float sums[BLOCKS], total = 0;
+    for (int k = 0; k < BLOCKS; k++) sums[k] = term(k, 0);
+    for (int count = BLOCKS; count > 1; count /= 2)
+        for (int k = 0; k < count; k += 2) sums[k / 2] = sums[k] + sums[k + 1];
+    struct kernel kernel;
+    make_kernel(&kernel, HD_KERNEL_LAUNCH, add_terms, &width);
+    sum_floats(&kernel, width);
+    kernel.descriptor.flags |= HD_KERNEL_ORDERED;
+    launch(&kernel, &(struct hd_grid){{BLOCKS, 1, 1}, {1, 1, 1}, 0}, &total);
+    assert_memory_equal(&total, sums, sizeof total);
 }
 
 static int refuse_to_combine(const void *arguments, void *into, const void *from, struct hd_failure *failure) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../../failure.h"
+#include "../../tiles.h"
 #include "stream.h"
 
 // Gives whether this thread is the first to stop the job, and so the one to say why.
@@ -64,10 +65,8 @@ static void measure(struct kernel_job *job) {
     const struct hd_kernel *kernel = launch->kernel;
     const struct hd_cpu_copy *copy = job->copy;
     size_t threads = 1;
-    if (kernel->kind == HD_KERNEL_FOR) {
-        job->unit_count = (launch->space.extent[kernel->dimensions - 1] - 1) / (int64_t)copy->strip + 1;
-        for (uint64_t k = 0; k + 1 < kernel->dimensions; k++) job->unit_count *= launch->space.extent[k];
-    } else {
+    if (kernel->kind == HD_KERNEL_FOR) job->unit_count = count_strips(launch, (int64_t)copy->strip);
+    else {
         job->unit_count = launch->count;
         threads = (size_t)(launch->space.block[0] * launch->space.block[1] * launch->space.block[2]);
     }

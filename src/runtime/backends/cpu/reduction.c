@@ -1,7 +1,6 @@
 // The order of a reduction, which depends only on the count of units and on the kernel:
 //
-// 1. The units are cut into tiles of 2^s, the last perhaps shorter. s is floor(log2(units) / 2) - 1, and at least 0.
-//    In an hd_for whose result has over 64 bytes, s is raised until a tile has at least result_bytes / 2 units.
+// 1. The units are cut into tiles as tiles.c says, the last perhaps shorter.
 // 2. One call of the kernel's `run` gives each tile's result.
 // 3. Neighbours are combined in pairs, left OP right, and an odd one at the end moves up as it is. That is repeated
 //    until one is left.
@@ -11,18 +10,10 @@
 // pieces therefore has no bearing on the result.
 #include <string.h>
 
+#include "../../tiles.h"
 #include "kernel_job.h"
 
-enum { SMALL_RESULT_BYTES = 64, MAX_BYTES_OF_PIECE_RESULTS = 1 << 20 };
-
-// Each call of `run` pays to set and fold 32 partial results, so a large result needs longer tiles.
-static int choose_tile_shift(const struct hd_kernel *kernel, int64_t units) {
-    int shift = (63 - __builtin_clzll((uint64_t)units)) / 2 - 1;
-    if (shift < 0) shift = 0;
-    if (kernel->kind == HD_KERNEL_FOR && kernel->result_bytes > SMALL_RESULT_BYTES)
-        while ((uint64_t)2 << shift < kernel->result_bytes) shift++;
-    return shift;
-}
+enum { MAX_BYTES_OF_PIECE_RESULTS = 1 << 20 };
 
 // Folds tiles [first, last) as they come. The stack holds one subtree for each set bit of the count so far.
 static bool fold_tiles(struct kernel_job *job, const struct buffer *scratch, int64_t first, int64_t last, char *stack) {
