@@ -58,14 +58,14 @@ struct hd_gpu_failure {
     int64_t index[HD_MAX_DIMENSIONS]; // as in hd_failure
 };
 
-// Where printf leaves its records.
+// Where printf leaves the records of print.h. Several channels may share one.
 struct hd_gpu_log {
-    uint64_t used; // passes `capacity` if records were lost
+    uint64_t *used; // in device memory; passes `capacity` if records were lost
     uint64_t capacity;
     char *records;
 };
 
-// In device memory, one for each queue.
+// In device memory. A queue has one for the kernels that give a result, and one for the others.
 struct hd_gpu_channel {
     uint64_t is_claimed; // 0 until the first thread to fail takes `failure`
     struct hd_gpu_failure *failure;
