@@ -24,6 +24,7 @@ add_compile_options(${HEDDLE_WARNINGS})
 
 include(cmake/FindLLVM22.cmake)
 include(cmake/FindLibclc.cmake)
+include(cmake/GpuKit.cmake)
 include(cmake/Hdcc.cmake)
 
 add_subdirectory(src/compiler)
@@ -40,4 +41,5 @@ option(HEDDLE_TESTS "Configure the tests, which need packages that the product d
 if(HEDDLE_TESTS)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
   add_dependencies(tests examples)
+  add_subdirectory(kit EXCLUDE_FROM_ALL)
 endif()

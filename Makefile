@@ -4,6 +4,7 @@
 #   make demo     runs the heat example
 #   make test     runs the tests; CTEST_FLAGS='-L example' picks some
 #   make bench    prints Heddle's speed beside OpenMP's; ROWS='triad count' picks some
+#   make gpu-kit  writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver
 #   make lint     checks formatting and runs the linters
 #   make clean    removes the build folder
 #
@@ -19,7 +20,7 @@ build = scripts/build "$(BUILD)" $(JOBS)
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test bench lint clean
+.PHONY: all examples benchmarks demo test bench gpu-kit lint clean
 
 all:
 	@scripts/install-packages build
@@ -39,6 +40,10 @@ test:
 
 bench: benchmarks
 	@"$(BUILD)/bench/heddle-bench" $(ROWS)
+
+gpu-kit:
+	@scripts/install-packages build test
+	@$(build) gpu_kit -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 
 lint:
 	@scripts/install-packages build test lint

@@ -4,16 +4,23 @@
 
 #include <math.h>
 
+#ifdef __CUDACC__
+#define FORMULA static inline __device__
+#else
+#define FORMULA static inline
+#endif
+
 #define STREAM_FACTOR 0.375
 #define STENCIL_CENTRE 0.25
 #define STENCIL_NEIGHBOUR 0.125
 #define COUNTED_VALUE 2
+#define SCAN_LENGTH 256
 #define MANDELBROT_STEPS 256
 #define INTEREST_RATE 0.02f
 #define VOLATILITY 0.3f
 
 // The square from -2 - 1.5i to 1 + 1.5i, cut into n × n pixels.
-static inline int mandelbrot_steps(long column, long row, long n) {
+FORMULA int mandelbrot_steps(long column, long row, long n) {
     float pixel = 3.0f / (float)n;
     float cx = (float)(int)column * pixel - 2.0f, cy = (float)(int)row * pixel - 1.5f;
     float x = 0, y = 0;
@@ -28,7 +35,7 @@ static inline int mandelbrot_steps(long column, long row, long n) {
 }
 
 // The normal distribution function, by Abramowitz and Stegun's formula 26.2.17.
-static inline float normal_distribution(float d) {
+FORMULA float normal_distribution(float d) {
     float k = 1.0f / (1.0f + 0.2316419f * fabsf(d));
     float series =
         k * (0.31938153f + k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
@@ -37,7 +44,7 @@ static inline float normal_distribution(float d) {
 }
 
 // What a European call option is worth.
-static inline float call_price(float price, float strike, float years) {
+FORMULA float call_price(float price, float strike, float years) {
     float spread = VOLATILITY * sqrtf(years);
     float d = (logf(price / strike) + (INTEREST_RATE + 0.5f * VOLATILITY * VOLATILITY) * years) / spread;
     return price * normal_distribution(d) - strike * expf(-INTEREST_RATE * years) * normal_distribution(d - spread);

@@ -7,9 +7,9 @@ enum { MAX_INPUTS = 3 };
 // The arrays are the same for every side, so that none gains by where its pages lie.
 struct job {
     long n; // the extent of each dimension
-    int threads;
+    int compute_units;
     const void *in[MAX_INPUTS];
-    void *out;
+    void *out;     // an array is in device memory, and one value in pinned memory
     void *scratch; // for the partial results of a reduction; as large as an input
 };
 
@@ -19,7 +19,8 @@ typedef void kernel(const struct job *job);
 #define FOR_EACH_KERNEL(apply)                                                                                         \
     apply(stream_copy) apply(stream_scale) apply(stream_add) apply(stream_triad) apply(stream_dot)                     \
     apply(stencil_2d) apply(stencil_3d) apply(count) apply(mandelbrot) apply(shuffle_sum) apply(tree_dot)              \
-    apply(empty_launch) apply(black_scholes) apply(matmul)
+    apply(empty_launch) apply(black_scholes) apply(matmul) apply(block_scan) apply(count_bytes) apply(sum_floats)      \
+    apply(sum_doubles)
 // clang-format on
 
 #define DECLARE_KERNEL(name) kernel heddle_##name, openmp_##name;

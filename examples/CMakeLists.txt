@@ -12,3 +12,6 @@ foreach(case files refusals huge)
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-lines" "${CMAKE_CURRENT_BINARY_DIR}/lines" ${case})
   set_tests_properties(example/lines/${case} PROPERTIES LABELS example TIMEOUT 300)
 endforeach()
+
+gpu_kit_add(example/heat COMMAND "${CMAKE_CURRENT_BINARY_DIR}/heat" DEPENDS examples)
+gpu_kit_add(example/lines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-lines" "${CMAKE_CURRENT_BINARY_DIR}/lines" files)

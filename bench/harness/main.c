@@ -1,12 +1,15 @@
-// heddle-bench [WORD...]: prints Heddle's speed beside OpenMP's, for the rows whose names hold one of the words.
-// Only a wrong result fails it, since a busy machine can make any row miss its floor.
+// heddle-bench [--verify] [WORD...]: prints Heddle's speed beside its peer's, for the rows whose names hold one of the
+// words. Only a wrong result fails it, since a busy machine can make any row miss its goal. --verify times nothing, and
+// runs each row once at a small size.
 #include "measure.h"
-#include "openmp/threads.h"
 
-#include <heddle.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct tally {
+    int rows, wrong, missed;
+};
 
 static bool is_chosen(const struct row *row, char **words, int word_count) {
     for (int k = 0; k < word_count; k++)
@@ -22,51 +25,65 @@ static bool names_a_row(char *word) {
     return false;
 }
 
-static void print_heading(const char *processor, int threads) {
-    printf("hdcc -O2 against %s\n%s, %d thread%s\n", openmp_compiler, processor, threads, threads == 1 ? "" : "s");
-    printf("Microseconds a call: the best of %d rounds, and how far above it the median lies.\n", ROUNDS);
-    printf("The ratio is Heddle's speed over OpenMP's.\n\n%-20s %-14s", "row", "size");
-    for (enum side side = 0; side < SIDE_COUNT; side++) printf(" %11s %6s", side_names[side], "");
-    printf(" %8s %6s  %s\n", "ratio", "floor", "result");
+static const char *verdict(const struct row *row, bool right) {
+    if (row->workload->result == NOTHING) return "none";
+    return right ? "verified" : "WRONG";
 }
 
-static void print_row(const struct row *row, const struct timing *timings, double ratio, bool right) {
+// The sizes leave a last block that is not full, though a matrix is whole tiles.
+static void verify_row(struct row row, enum side sides, struct tally *tally) {
+    static const long small_extents[] = {0, 10007, 128, 13};
+    row.n = small_extents[row.workload->dimensions];
+    bool right = try_once(&row, sides);
+    printf("%-20s %s\n", row.name, verdict(&row, right));
+    tally->wrong += !right;
+}
+
+static void print_heading(enum side sides) {
+    printf("Microseconds a call: the best of %d rounds, and how far above it the median lies.\n", ROUNDS);
+    if (sides > PEER) printf("The ratio is Heddle's speed over %s's.\n", peer.name);
+    printf("\n%-20s %-14s", "row", "size");
+    for (enum side side = 0; side < sides; side++) printf(" %11s %6s", side_name(side), "");
+    if (sides > PEER) printf(" %8s %6s %6s", "ratio", peer.goal, "");
+    printf("  result\n");
+}
+
+static void measure_row(const struct row *row, enum side sides, struct tally *tally) {
+    struct timing timings[SIDE_COUNT] = {0};
+    bool right = measure(row, sides, timings);
     printf("%-20s %-14s", row->name, row->size);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum side side = 0; side < sides; side++)
         printf(" %11.2f %+5.0f%%", 1e6 * timings[side].best, 100 * (timings[side].median / timings[side].best - 1));
-    printf(" %7.2fx", ratio);
-    if (row->floor > 0) printf(" %5.1fx", row->floor);
-    else printf(" %6s", "-");
-    const char *verdict = right ? "verified" : "WRONG";
-    printf("  %s%s\n", row->workload->result == NOTHING ? "none" : verdict, ratio < row->floor ? ", BELOW FLOOR" : "");
-    fflush(stdout);
+    if (sides > PEER) {
+        double ratio = timings[PEER].best / timings[HEDDLE].best;
+        printf(" %7.3fx", ratio);
+        if (row->goal > 0) printf(" %5.2fx %-6s", row->goal, ratio < row->goal ? "MISSED" : "met");
+        else printf(" %6s %6s", "-", "");
+        tally->missed += ratio < row->goal;
+    }
+    printf("  %s\n", verdict(row, right));
+    tally->wrong += !right;
 }
 
 int main(int argc, char **argv) {
-    for (int k = 1; k < argc; k++)
-        if (!names_a_row(argv[k])) return EXIT_FAILURE;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    bool only_verifies = argc > 1 && strcmp(argv[1], "--verify") == 0;
+    char **words = argv + 1 + only_verifies;
+    int word_count = argc - 1 - only_verifies;
+    for (int k = 0; k < word_count; k++)
+        if (!names_a_row(words[k])) return EXIT_FAILURE;
 
-    hd_device *cpu = hd_device_find("cpu");
-    hd_use_queue(hd_default_queue(cpu));
-    int threads = (int)hd_device_info(cpu)->compute_units, openmp_threads = openmp_use_threads(threads);
-    if (openmp_threads != threads) {
-        fprintf(stderr, "heddle-bench: Heddle has %d threads, but OpenMP gives %d\n", threads, openmp_threads);
-        return EXIT_FAILURE;
-    }
-
-    print_heading(hd_device_info(cpu)->name, threads);
-    int measured = 0, wrong = 0, below_floor = 0;
+    enum side sides = peer.start() ? SIDE_COUNT : PEER;
+    if (!only_verifies) print_heading(sides);
+    struct tally tally = {0};
     for (const struct row *row = rows; row < rows + row_count; row++) {
-        if (!is_chosen(row, argv + 1, argc - 1)) continue;
-        struct timing timings[SIDE_COUNT];
-        measure(row, threads, timings);
-        double ratio = timings[OPENMP].best / timings[HEDDLE].best;
-        bool right = timings[HEDDLE].right && timings[OPENMP].right;
-        print_row(row, timings, ratio, right);
-        measured++;
-        wrong += !right;
-        below_floor += ratio < row->floor;
+        if (!is_chosen(row, words, word_count)) continue;
+        if (only_verifies) verify_row(*row, sides, &tally);
+        else measure_row(row, sides, &tally);
+        tally.rows++;
     }
-    printf("\n%d measured, %d wrong, %d below the floor\n", measured, wrong, below_floor);
-    return wrong ? EXIT_FAILURE : EXIT_SUCCESS;
+    printf("\n%d run, %d wrong", tally.rows, tally.wrong);
+    if (sides > PEER && !only_verifies) printf(", %d below the %s", tally.missed, peer.goal);
+    printf("\n");
+    return tally.wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

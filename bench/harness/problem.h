@@ -2,7 +2,7 @@
 #ifndef BENCH_PROBLEM_H
 #define BENCH_PROBLEM_H
 
-#include "workload.h"
+#include "peer.h"
 
 #include <stdbool.h>
 
@@ -13,8 +13,8 @@ struct problem {
     double *expected;
 };
 
-// Allocates and fills the arrays, and runs the reference. Ends the process if memory runs out.
-struct problem problem_new(const struct row *row, int threads);
+// Allocates and fills the current device's arrays, and runs the reference. Ends the process if memory runs out.
+struct problem problem_new(const struct row *row);
 void problem_free(struct problem *problem);
 
 // Marks the result and the scratch memory as never written, so that no side passes on another's work.

@@ -56,6 +56,25 @@ void reference_count(const struct job *job, double *expected) {
     for (long i = 0; i < job->n; i++) *expected += values[i] == COUNTED_VALUE;
 }
 
+void reference_count_bytes(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++)
+        for (int shift = 0; shift < 32; shift += 8) *expected += (values[i] >> shift & 255) == COUNTED_VALUE;
+}
+
+void reference_sum_floats(const struct job *job, double *expected) {
+    const float *values = job->in[0];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++) *expected += values[i];
+}
+
+void reference_sum_doubles(const struct job *job, double *expected) {
+    const double *values = job->in[0];
+    *expected = 0;
+    for (long i = 0; i < job->n; i++) *expected += values[i];
+}
+
 void reference_mandelbrot(const struct job *job, double *expected) {
     double pixel = 3.0 / (double)job->n;
     for (long row = 0; row < job->n; row++)
@@ -71,6 +90,11 @@ void reference_shuffle_sum(const struct job *job, double *expected) {
     const int *values = job->in[0];
     *expected = 0;
     for (long i = 0; i < job->n; i++) *expected += values[i];
+}
+
+void reference_block_scan(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    for (long i = 0; i < job->n; i++) expected[i] = values[i] + (i % SCAN_LENGTH ? expected[i - 1] : 0);
 }
 
 void reference_tree_dot(const struct job *job, double *expected) {

@@ -1,10 +1,9 @@
-// The problems that are timed: their data, their right answers and the sizes at which they run.
+// The problems that are timed: their data and their right answers.
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
 #include "job.h"
 
-enum side { HEDDLE, OPENMP, SIDE_COUNT };
 enum element { INT, FLOAT, DOUBLE };
 enum result { NOTHING, ONE_VALUE, ARRAY };
 
@@ -12,7 +11,7 @@ enum result { NOTHING, ONE_VALUE, ARRAY };
 typedef void reference(const struct job *job, double *expected);
 
 struct workload {
-    kernel *kernels[SIDE_COUNT];
+    kernel *heddle;
     reference *solve;
     enum element element;
     int dimensions, inputs;
@@ -23,14 +22,7 @@ struct workload {
     double tolerance, outliers;
 };
 
-struct row {
-    const char *name, *size;
-    const struct workload *workload;
-    long n;
-    double floor; // the least that Heddle's speed over OpenMP's should be, or 0
-};
-
-extern const struct row rows[];
-extern const int row_count;
+#define DECLARE_WORKLOAD(name) extern const struct workload name##_workload;
+FOR_EACH_KERNEL(DECLARE_WORKLOAD)
 
 #endif

@@ -8,3 +8,9 @@ void heddle_count(const struct job *job) {
     const int *values = job->in[0];
     *(int *)job->out = (int)hd_count(values, job->n, COUNTED_VALUE);
 }
+
+// The same memory, as four times as many bytes.
+void heddle_count_bytes(const struct job *job) {
+    const unsigned char *bytes = job->in[0];
+    *(int *)job->out = (int)hd_count(bytes, job->n * (long)sizeof(int), COUNTED_VALUE);
+}

@@ -51,6 +51,7 @@ function(device_test name)
       endforeach()
     endforeach()
   endforeach()
+  gpu_kit_add(device/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}-O2" DEPENDS test-${name}-O2)
   if(test_SERIAL)
     serial_test(${name})
   endif()
@@ -127,6 +128,7 @@ device_test(count_types SERIAL)
 # Billions of iterations, so only once.
 device_program(huge_ranges-O2 huge_ranges -O2)
 device_run(huge_ranges-O2 huge_ranges-O2)
+gpu_kit_add(device/huge_ranges COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/huge_ranges-O2" DEPENDS test-huge_ranges-O2)
 
 # Kernels and the runtime
 device_test(queues SERIAL)

@@ -1,0 +1,22 @@
+# Comes last, when every other folder has called gpu_kit_add.
+if(CUDAToolkit_FOUND)
+  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE toolkit_headers)
+  foreach(name cublas cudart)
+    hdcc_program(kit_${name} SOURCES interop/${name}.c LINK ${HEDDLE_STATIC_CUDART}
+                 FLAGS -O2 "-I${PROJECT_SOURCE_DIR}/tests/support" ${toolkit_headers})
+    gpu_kit_add(interop/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/kit_${name}" DEPENDS kit_${name})
+  endforeach()
+else()
+  set(note COMMAND "${CMAKE_COMMAND}" -E echo
+           "There is no nvcc of CUDA 12.4 or later, so the kit lacks the CUDA peers and the tests with cudart and cuBLAS.")
+endif()
+
+get_property(contents GLOBAL PROPERTY HEDDLE_KIT_CONTENTS)
+get_property(targets GLOBAL PROPERTY HEDDLE_KIT_TARGETS)
+file(GENERATE OUTPUT contents CONTENT "${contents}")
+
+add_custom_target(gpu_kit ${note}
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble" "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/contents"
+          "${PROJECT_BINARY_DIR}/gpu-kit" 40000000
+  VERBATIM)
+add_dependencies(gpu_kit heddle-info ${targets})
