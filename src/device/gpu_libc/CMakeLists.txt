@@ -1,8 +1,9 @@
 # cuda-libc.bc: the C library of GPU kernels, with the parts of libclc that it calls.
 find_program(HEDDLE_SED sed REQUIRED)
 
-set(in_both_types libclc exact complex_arithmetic complex_exponentials complex_logarithms)
-set(in_one_type strings)
+set(in_both_types libclc amendments exact remainders exponentials circular gamma
+                  complex_arithmetic complex_exponentials complex_logarithms)
+set(in_one_type float_functions bessel strings nvptx)
 
 set(parts "")
 macro(libc_part part source)

@@ -1,7 +1,5 @@
 // Functions that have one right answer.
-#include <limits.h>
 #include <math.h>
-#include <stdint.h>
 
 #include "real.h"
 
@@ -20,11 +18,6 @@ long F(lrint)(real x) { return (long)F(rint)(x); }
 long F(lround)(real x) { return (long)F(round)(x); }
 long long F(llrint)(real x) { return F(lrint)(x); }
 long long F(llround)(real x) { return F(lround)(x); }
-
-real F(scalbn)(real x, int exponent) { return F(ldexp)(x, exponent); }
-real F(scalbln)(real x, long exponent) {
-    return F(ldexp)(x, (int)(exponent < INT_MIN ? INT_MIN : exponent > INT_MAX ? INT_MAX : exponent));
-}
 
 real F(nan)(const char *payload) { return NAN; }
 
