@@ -32,9 +32,10 @@ static void unreserve(char *start, size_t length) {
 static void repeat_first_tile(char *start, size_t length) {
     int file = memfd_create("poison", MFD_CLOEXEC);
     if (file < 0) return;
-    if (write(file, start, POISON_TILE) == POISON_TILE)
-        for (size_t at = POISON_TILE; at < length; at += POISON_TILE)
-            (void)mmap(start + at, MIN(length - at, POISON_TILE), READ_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0);
+    bool is_laid = write(file, start, POISON_TILE) == POISON_TILE;
+    for (size_t at = POISON_TILE; is_laid && at < length; at += POISON_TILE)
+        is_laid =
+            mmap(start + at, MIN(length - at, POISON_TILE), READ_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED;
     close(file);
 }
 
@@ -74,7 +75,8 @@ void unmap_memory(const struct mapping *mapping) {
     char *start = mapping->address - OFFSET;
     size_t length = length_of(mapping->bytes);
     if (mapping->backing != mapping->address) unreserve(mapping->backing - OFFSET, length);
-    (void)mmap(start, length, PROT_NONE, MAP_PRIVATE | MAP_FIXED | LAZY, -1, 0);
+    if (mmap(start, length, PROT_NONE, MAP_PRIVATE | MAP_FIXED | LAZY, -1, 0) == MAP_FAILED)
+        mprotect(start, length, PROT_NONE);
     unsigned slot = count++ % QUARANTINE_LENGTH;
     unreserve(quarantine[slot].start, quarantine[slot].length);
     quarantine[slot].start = start;
