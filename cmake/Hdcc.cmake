@@ -11,6 +11,7 @@ endfunction()
 
 set(HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/common.bc" "${PROJECT_BINARY_DIR}/lib/heddle/cpu.bc")
 if(HEDDLE_HAS_LIBCLC)
+  list(APPEND HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/cuda.bc")
   set(HEDDLE_GPU_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/cuda-libc.bc")
 endif()
 

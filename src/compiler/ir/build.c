@@ -82,6 +82,25 @@ LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t byt
     return bytes ? ir_advance(builder, pointer, ir_i64(bytes)) : pointer;
 }
 
+LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef address) {
+    LLVMModuleRef module = ir_module_of(address);
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+    LLVMValueRef offset = ir_i64(0);
+    for (unsigned k = 1; k < (unsigned)LLVMGetNumOperands(address); k++) {
+        LLVMValueRef index = LLVMBuildIntCast2(builder, LLVMGetOperand(address, k), ir_int(64), true, ""), step;
+        if (k > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            unsigned member = (unsigned)LLVMConstIntGetZExtValue(index);
+            step = ir_i64((int64_t)LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, member));
+            type = LLVMStructGetTypeAtIndex(type, member);
+        } else {
+            if (k > 1) type = LLVMGetElementType(type);
+            step = LLVMBuildMul(builder, index, ir_i64((int64_t)ir_size_of(module, type)), "");
+        }
+        offset = LLVMBuildAdd(builder, offset, step, "");
+    }
+    return offset;
+}
+
 LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment) {
     LLVMValueRef load = LLVMBuildLoad2(builder, type, pointer, "");
     LLVMSetAlignment(load, alignment);

@@ -35,6 +35,8 @@ LLVMValueRef ir_load_local(LLVMBuilderRef builder, LLVMValueRef local);
 
 LLVMValueRef ir_advance(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t bytes);
+// How far a getelementptr instruction moves its pointer. It is a constant, and nothing is built, if the indices are.
+LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef address);
 LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
 void ir_copy(LLVMBuilderRef builder, LLVMValueRef to, LLVMValueRef from, uint64_t bytes, unsigned alignment);

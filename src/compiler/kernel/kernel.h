@@ -84,3 +84,9 @@ struct kernel {
 static inline LLVMValueRef kernel_part(const struct kernel *kernel, LLVMModuleRef device, enum kernel_part part) {
     return kernel->parts[part] ? LLVMGetNamedFunction(device, kernel->parts[part]) : NULL;
 }
+
+// The block's extent if it is known and allowed, else 0.
+static inline unsigned known_extent(const struct kernel *kernel, int axis) {
+    struct known extent = kernel->block[axis];
+    return extent.is_known && extent.value > 0 && extent.value <= HD_MAX_BLOCK_THREADS ? (unsigned)extent.value : 0;
+}

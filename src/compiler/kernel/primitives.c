@@ -1,13 +1,13 @@
 #include "kernel/primitives.h"
 
 const struct primitive primitives[] = {
-    {"hd_impl_thread_idx", 0},
+    {PRIMITIVE_THREAD_IDX, 0},
     {"hd_impl_block_idx", 0},
-    {"hd_impl_block_dim", 0},
+    {PRIMITIVE_BLOCK_DIM, 0},
     {"hd_impl_grid_dim", 0},
-    {"hd_impl_warp_size", 0},
-    {"hd_impl_lane", 0},
-    {"hd_impl_warp_idx", 0},
+    {PRIMITIVE_WARP_SIZE, 0},
+    {PRIMITIVE_LANE, 0},
+    {PRIMITIVE_WARP_IDX, 0},
     {PRIMITIVE_SHARED_MEMORY, 0},
     {PRIMITIVE_BALLOT, PRIMITIVE_CROSSES_LANES},
     {PRIMITIVE_SHUFFLE32, PRIMITIVE_CROSSES_LANES},

@@ -3,6 +3,11 @@
 
 #include "ir/ir.h"
 
+#define PRIMITIVE_THREAD_IDX "hd_impl_thread_idx"
+#define PRIMITIVE_BLOCK_DIM "hd_impl_block_dim"
+#define PRIMITIVE_WARP_SIZE "hd_impl_warp_size"
+#define PRIMITIVE_LANE "hd_impl_lane"
+#define PRIMITIVE_WARP_IDX "hd_impl_warp_idx"
 #define PRIMITIVE_BALLOT "hd_impl_ballot"
 #define PRIMITIVE_SHUFFLE32 "hd_impl_shuffle32"
 #define PRIMITIVE_SHUFFLE64 "hd_impl_shuffle64"

@@ -51,10 +51,8 @@ void prepare_control_flow(LLVMValueRef function) {
     remove_convergence_marks(function);
 }
 
-void bind_self(LLVMValueRef function, const char *setter, const char *getter) {
-    LLVMValueRef self = NULL;
-    ir_foreach_in_function(call, function)
-        if (ir_calls(call, setter)) self = LLVMGetOperand(call, 0), ir_replace(call, NULL);
-    ir_foreach_in_function(call, function)
-        if (ir_calls(call, getter)) ir_replace(call, self);
+bool is_never_taken(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+    return ir_is(branch, LLVMBr) && LLVMIsConditional(branch) && LLVMGetCondition(branch) == ir_bool(false) &&
+           LLVMGetSuccessor(branch, 1) != to;
 }

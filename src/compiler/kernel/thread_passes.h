@@ -11,7 +11,7 @@ void optimise_thread(LLVMValueRef function, LLVMTargetMachineRef machine);
 // Puts a function in the form that kernel/regions.h needs, and removes the marks of kernel/convergence.h.
 void prepare_control_flow(LLVMValueRef function);
 
-// Gives the calls of `getter` the value that the function passes to `setter`, and removes both.
-void bind_self(LLVMValueRef function, const char *setter, const char *getter);
+// Whether an edge is one that those marks left behind.
+bool is_never_taken(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 void forget_alias_scopes(LLVMValueRef instruction);

@@ -2,8 +2,13 @@
 
 #include "kernel/primitives.h"
 #include "targets/cpu/cpu.h"
+#include "targets/cuda/cuda.h"
 
-const struct target *const known_targets[] = {&cpu_target, NULL};
+const struct target *const known_targets[] = {&cpu_target,
+#ifdef HEDDLE_HAS_LIBCLC
+                                              &cuda_target,
+#endif
+                                              NULL};
 
 static const struct target *find_target(const char *name) {
     for (const struct target *const *target = known_targets; *target; target++)

@@ -30,12 +30,6 @@ static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, co
     return isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || streams_doubles(thread) ? 4 : 2);
 }
 
-// The extent if it is known and allowed, else 0.
-static unsigned known_extent(const struct kernel *kernel, int axis) {
-    struct known extent = kernel->block[axis];
-    return extent.is_known && extent.value > 0 && extent.value <= HD_MAX_BLOCK_THREADS ? (unsigned)extent.value : 0;
-}
-
 static struct form form_for_known_block(unsigned width, unsigned row, unsigned threads) {
     while (width / 2 >= threads) width /= 2;
     unsigned group = MIN(row & (0 - row), width);

@@ -9,6 +9,14 @@
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/private_arrays.h"
 
+static void bind_self(LLVMValueRef function) {
+    LLVMValueRef self = NULL;
+    ir_foreach_in_function(call, function)
+        if (ir_calls(call, CPU_BIND)) self = LLVMGetOperand(call, 0), ir_replace(call, NULL);
+    ir_foreach_in_function(call, function)
+        if (ir_calls(call, CPU_SELF)) ir_replace(call, self);
+}
+
 static void settle_multiply_add(LLVMValueRef call, const struct isa *isa) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1), c = LLVMGetOperand(call, 2);
@@ -31,7 +39,7 @@ static void optimise_scalars(LLVMValueRef function, LLVMTargetMachineRef machine
 
 LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct frames *frames,
                        LLVMTargetMachineRef machine) {
-    bind_self(function, CPU_BIND, CPU_SELF);
+    bind_self(function);
     ir_foreach_in_function(call, function)
         if (g_str_has_prefix(ir_callee_name(call), "llvm.fmuladd.")) settle_multiply_add(call, widening->isa);
     compile_for_isa(function, widening->isa);

@@ -1,0 +1,10 @@
+// Finds the branches at which the threads of a warp, or of a block, may part.
+#pragma once
+
+#include "kernel/kernel.h"
+#include "kernel/regions.h"
+
+enum scope { SCOPE_WARP, SCOPE_BLOCK };
+
+// Takes a thread's function, after prepare_control_flow. Gives its regions, with the divergence recorded.
+Regions *find_divergence(LLVMValueRef thread, const struct kernel *kernel, enum scope scope);

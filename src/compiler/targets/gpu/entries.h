@@ -1,0 +1,31 @@
+// Builds a kernel's entry points from its parts and the device library.
+#pragma once
+
+#include "device/gpu/plan.h"
+#include "targets/gpu/meetings.h"
+
+struct entry {
+    const struct kernel *kernel;
+    struct gpu_plan plan;
+    const char *name; // which holds while passes replace the function
+    enum hd_gpu_slots slots;
+    unsigned most_threads;
+};
+
+// What the runtime is told about one kernel; see struct hd_gpu_code.
+struct gpu_kernel {
+    const struct kernel *kernel;
+    enum barriers barriers;
+    struct entry whole, padded;
+    bool arguments_in_buffer;
+    unsigned fan;
+    GPtrArray *sites;    // words of the host module: a struct hd_gpu_site for each
+    GPtrArray *pointers; // likewise a struct hd_gpu_pointer
+};
+
+// Takes a list of struct gpu_kernel, whose parts call only the device library and the C library. Leaves the module with
+// their entry points, in which the former is inlined.
+void build_entries(LLVMModuleRef module, GPtrArray *kernels);
+
+// Each struct entry once.
+GPtrArray *entry_points(GPtrArray *kernels);

@@ -1,0 +1,92 @@
+#include "targets/gpu/kernels.h"
+
+#include <stddef.h>
+
+#include "ir/build.h"
+#include "ir/passes.h"
+#include "kernel/device_module.h"
+#include "kernel/primitives.h"
+#include "targets/gpu/libc.h"
+#include "targets/gpu/reports.h"
+#include "targets/gpu/restrict.h"
+#include "targets/gpu/retarget.h"
+#include "targets/gpu/spaces.h"
+
+const char *const gpu_lowered_primitives[] = {PRIMITIVE_BALLOT,
+                                              PRIMITIVE_SHUFFLE32,
+                                              PRIMITIVE_SHUFFLE64,
+                                              PRIMITIVE_WARP_SYNC,
+                                              PRIMITIVE_BARRIER,
+                                              PRIMITIVE_FAIL_IF,
+                                              NULL};
+
+static struct gpu_kernel *lower_parts(const struct target_job *job, const struct kernel *kernel) {
+    struct gpu_kernel *built = g_new0(struct gpu_kernel, 1);
+    *built = (struct gpu_kernel){.kernel = kernel, .sites = list_new(), .pointers = list_new()};
+    LLVMValueRef thread = kernel_part(kernel, job->device, PART_THREAD);
+    find_followed_pointers(built, thread, job->host);
+    honour_restrict(thread, kernel);
+    for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++) {
+        lower_failure_sites(built, part, kernel_part(kernel, job->device, part), job->host);
+        lower_prints(kernel, kernel_part(kernel, job->device, part));
+    }
+    return built;
+}
+
+static void prepare_library(LLVMModuleRef module) {
+    ir_foreach_function(function, module)
+        if (!LLVMGetIntrinsicID(function)) remove_host_attributes(function);
+    describe_primitives(module);
+    ir_set_memory(LLVMGetNamedFunction(module, "hd_gpu_fail_if"), IR_MEMORY_HIDDEN);
+    ir_run_passes(module, "function(lower-expect,sroa<preserve-cfg>)", NULL);
+}
+
+GPtrArray *build_gpu_kernels(const struct target_job *job, LLVMTargetMachineRef machine) {
+    LLVMModuleRef module = job->device;
+    GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
+    each(struct kernel *, kernel, job->kernels) list_add(all, lower_parts(job, kernel));
+    retarget_module(module, machine);
+    if (error_count()) return all;
+    prepare_library(module);
+    each(struct gpu_kernel *, built, all)
+        built->barriers = lower_meetings(kernel_part(built->kernel, module, PART_THREAD), built->kernel, machine);
+    build_entries(module, all);
+    ir_verify(module, "building GPU entry points");
+    return all;
+}
+
+bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *libc_path,
+                          LLVMTargetMachineRef machine) {
+    // Calls with constant arguments are folded before the library's definitions hide what they are.
+    ir_run_passes(module, "function(sccp,sroa,early-cse,simplifycfg," INSTCOMBINE "),globaldce", machine);
+    if (!link_gpu_libc(module, libc_path)) return false;
+    each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
+    ir_run_passes(module, "default<O3>", machine);
+    // Again, now that fewer variables are left in memory.
+    each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
+    return true;
+}
+
+static LLVMValueRef describe_table(LLVMModuleRef host, GPtrArray *words) {
+    return words->len ? ir_record(host, "hd.table", (LLVMValueRef *)words->pdata, words->len) : NULL;
+}
+
+void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMValueRef code, uint64_t code_bytes) {
+    each(struct gpu_kernel *, kernel, built) {
+        LLVMValueRef words[IR_WORDS(struct hd_gpu_code)] = {0};
+#define FIELD(name) IR_FIELD(words, struct hd_gpu_code, name)
+        FIELD(module) = code;
+        FIELD(module_bytes) = ir_i64((int64_t)code_bytes);
+        FIELD(whole.name) = ir_string(job->host, kernel->whole.name);
+        FIELD(whole.slots) = ir_i64(kernel->whole.slots);
+        FIELD(padded.name) = ir_string(job->host, kernel->padded.name);
+        FIELD(padded.slots) = ir_i64(kernel->padded.slots);
+        FIELD(arguments_in_buffer) = ir_i64(kernel->arguments_in_buffer);
+        FIELD(fan) = ir_i64(kernel->fan);
+        FIELD(pointer_count) = ir_i64(kernel->pointers->len / IR_WORDS(struct hd_gpu_pointer));
+        FIELD(pointers) = describe_table(job->host, kernel->pointers);
+        FIELD(sites) = describe_table(job->host, kernel->sites);
+#undef FIELD
+        list_add(job->codes, ir_record(job->host, "hd.gpu", words, G_N_ELEMENTS(words)));
+    }
+}

@@ -1,0 +1,90 @@
+#include "targets/gpu/reports.h"
+
+#include <stddef.h>
+
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/passes.h"
+#include "ir/source.h"
+#include "kernel/primitives.h"
+#include "kernel/verify.h"
+
+static LLVMValueRef on_host(LLVMModuleRef host, LLVMValueRef text, const char *otherwise) {
+    const char *known = ir_string_text(text) ? ir_string_text(text) : otherwise;
+    return known ? ir_string(host, known) : ir_null();
+}
+
+void lower_failure_sites(struct gpu_kernel *built, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host) {
+    enum { FAILED, KIND, TEXT, FILE_NAME, LINE };
+    ir_foreach_in_function(call, function) {
+        if (!ir_calls(call, PRIMITIVE_FAIL_IF)) continue;
+        int64_t kind = 0, line = 0;
+        ir_is_integer(LLVMGetOperand(call, KIND), &kind);
+        bool has_line = ir_is_integer(LLVMGetOperand(call, LINE), &line);
+        LLVMValueRef words[IR_WORDS(struct hd_gpu_site)];
+        IR_FIELD(words, struct hd_gpu_site, kind) = ir_i64(kind);
+        IR_FIELD(words, struct hd_gpu_site, text) =
+            on_host(host, LLVMGetOperand(call, TEXT), "(a text chosen at run time)");
+        IR_FIELD(words, struct hd_gpu_site, file) =
+            has_line ? on_host(host, LLVMGetOperand(call, FILE_NAME), NULL) : ir_null();
+        IR_FIELD(words, struct hd_gpu_site, line) = ir_i64(line);
+        IR_FIELD(words, struct hd_gpu_site, is_combining) = ir_i64(part != PART_THREAD);
+        LLVMValueRef site = ir_i64((int64_t)(built->sites->len / G_N_ELEMENTS(words)));
+        for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(built->sites, words[k]);
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+        ir_replace(call,
+                   ir_call_named(builder, "hd_gpu_fail_if", ir_void(), IR_VALUES(LLVMGetOperand(call, FAILED), site)));
+    }
+}
+
+// NULL for what no conversion prints, such as a struct.
+static LLVMValueRef as_word(LLVMBuilderRef builder, LLVMValueRef value) {
+    if (ir_has_kind(value, LLVMPointerTypeKind)) return LLVMBuildPtrToInt(builder, value, ir_int(64), "");
+    if (ir_has_kind(value, LLVMDoubleTypeKind)) return LLVMBuildBitCast(builder, value, ir_int(64), "");
+    return ir_has_kind(value, LLVMIntegerTypeKind) ? LLVMBuildIntCast2(builder, value, ir_int(64), true, "") : NULL;
+}
+
+static bool only_sign_is_used(LLVMValueRef call) {
+    ir_foreach_user(user, call) {
+        if (!ir_is(user, LLVMICmp) || !LLVMIsNull(LLVMGetOperand(user, 1))) return false;
+        if (LLVMGetICmpPredicate(user) != LLVMIntSLT && LLVMGetICmpPredicate(user) != LLVMIntSGE) return false;
+    }
+    return true;
+}
+
+static void refuse(const struct kernel *kernel, LLVMValueRef call, const char *cause, const char *way_out) {
+    error_at(place_in_kernel(kernel, ir_location(call)), "%s", cause);
+    note_way_to(kernel, ir_location(call));
+    remedy("%s, or build without GPU targets: --hd-targets=cpu", way_out);
+}
+
+static void lower_print(const struct kernel *kernel, LLVMValueRef call, unsigned format) {
+    if (!only_sign_is_used(call))
+        refuse(kernel, call,
+               "on a GPU the host formats the text later, so a kernel cannot use the count that printf gives",
+               "ignore the result");
+    unsigned count = LLVMGetNumArgOperands(call) - format - 1;
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    LLVMValueRef values = count ? ir_local_bytes(ir_function_of(call), 8UL * count, 8, "printed") : ir_null();
+    for (unsigned k = 0; k < count; k++) {
+        LLVMValueRef word = as_word(builder, LLVMGetOperand(call, format + 1 + k));
+        if (word) ir_store(builder, word, ir_offset(builder, values, 8L * k), 8);
+        else refuse(kernel, call, "on a GPU, printf takes only integers, doubles and pointers", "print each member");
+    }
+    LLVMValueRef call_record = ir_call_named(builder, "hd_gpu_call", ir_pointer(), NULL, 0);
+    LLVMValueRef channel =
+        ir_load(builder, ir_pointer(), ir_offset(builder, call_record, offsetof(struct hd_gpu_call, channel)), 8);
+    LLVMValueRef log = ir_offset(builder, channel, offsetof(struct hd_gpu_channel, log));
+    ir_call_named(builder, GPU_PRINT, ir_void(), IR_VALUES(log, LLVMGetOperand(call, format), values, ir_i32(count)));
+    ir_replace(call, ir_i32(0));
+}
+
+void lower_prints(const struct kernel *kernel, LLVMValueRef function) {
+    if (!kernel->prints) return;
+    // A result that is only carried to the end of `a ? printf(...) : 0` is not used.
+    ir_run_function_passes(function, "adce", NULL);
+    ir_foreach_in_function(call, function) {
+        bool is_fortified = ir_calls(call, "__printf_chk");
+        if (is_fortified || ir_calls(call, "printf")) lower_print(kernel, call, is_fortified);
+    }
+}

@@ -1,0 +1,9 @@
+// Moves a module that clang compiled for the host to a GPU, keeping the host's layout of all data.
+#pragma once
+
+#include <llvm-c/TargetMachine.h>
+
+#include "ir/ir.h"
+
+// Reports what cannot be moved.
+void retarget_module(LLVMModuleRef module, LLVMTargetMachineRef machine);

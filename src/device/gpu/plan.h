@@ -1,0 +1,23 @@
+// What a GPU target tells its device library about one entry point. A plan is a constant, and the library is inlined,
+// so every test of a field is settled at compile time. Every field is eight bytes wide.
+#pragma once
+
+#include "abi/gpu.h"
+
+// A result of up to this size passes from warp to warp through shared memory.
+enum { GPU_SHARED_RESULT_BYTES = 32 };
+
+enum gpu_shuffle { GPU_SHUFFLE_AT, GPU_SHUFFLE_UP, GPU_SHUFFLE_DOWN, GPU_SHUFFLE_XOR };
+
+struct gpu_plan {
+    uint64_t dimensions, reduces, result_bytes;
+    uint64_t is_short;  // the thread's code is worth unrolling
+    uint64_t is_padded; // the hardware's block may have more threads than the user's
+    // The threads of a reduction cannot meet to combine their results, because a barrier may wait for some to exit.
+    uint64_t ends_alone;
+    uint64_t results_per_lane; // that one step of a reduction combines, a power of two
+
+    uint64_t knows_lower;
+    int64_t lower;
+    int64_t step, block[3]; // 0 if not known
+};

@@ -1,0 +1,14 @@
+// The end of a reduction, once a thread has its partial result.
+#pragma once
+
+#include "device/gpu/entry.h"
+
+// A block is number `block` of `blocks`, and number `slot` within its piece of the launch.
+struct gpu_position {
+    uint64_t block, blocks, slot;
+};
+
+// Every thread of the block calls this. In each of the first `warps` warps, the first `lanes` lanes hold a result.
+void hd_gpu_reduce_together(struct gpu_position position, uint32_t lanes, uint32_t warps);
+// The block's `threads` call this as they finish, after hd_gpu_shared_counter has been set to 0.
+void hd_gpu_reduce_alone(struct gpu_position position, uint32_t threads);
