@@ -42,6 +42,7 @@ struct hd_gpu_site {
 struct hd_gpu_code {
     const void *module; // for cuda, PTX text; the kernels of one object share it
     uint64_t module_bytes;
+    const char *initialiser;    // NULL, or an entry point without parameters that one thread runs before any other
     struct hd_gpu_entry whole;  // for blocks that need no padding
     struct hd_gpu_entry padded; // for the others; it may be the same
     uint64_t arguments_in_buffer;

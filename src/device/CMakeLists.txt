@@ -6,7 +6,8 @@ function(device_bitcode output source)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${HEDDLE_CLANG}" -std=c11 ${HEDDLE_WARNINGS} -Wno-unused-parameter -D__HDCC__ -O2 -fPIC -fno-strict-aliasing
-            -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "-I${PROJECT_SOURCE_DIR}/include"
+            -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers -Xclang -no-enable-noundef-analysis
+            "-I${PROJECT_SOURCE_DIR}/include"
             "-I${PROJECT_SOURCE_DIR}/src" ${ARGN} -MD -MF "${output}.d" -emit-llvm -c
             "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${output}"
     DEPENDS "${source}"

@@ -18,8 +18,8 @@ is_refused env HEDDLE_TARGETS=abacus "$HDCC" -c "$sum"
 said abacus cpu
 
 # A target that is named is never silently left out.
-is_refused hdcc --hd-targets=cuda -c "$sum"
-said 'error.*cuda'
+is_refused hdcc --hd-targets=hip:gfx90a -c "$sum"
+said 'error.*hip'
 
 is_refused hdcc --hd-abacus -c "$sum"
 said --hd-abacus

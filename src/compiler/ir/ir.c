@@ -1,6 +1,9 @@
 #include "ir/ir.h"
 
+#include <llvm-c/ErrorHandling.h>
 #include <string.h>
+
+#include "diagnostics.h"
 
 static LLVMValueRef first_from(LLVMBasicBlockRef block) {
     for (; block; block = LLVMGetNextBasicBlock(block))
@@ -17,9 +20,20 @@ LLVMValueRef ir_next_in_function(LLVMValueRef instruction) {
 
 LLVMValueRef ir_next_phi(LLVMValueRef phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
 
+static void handle_fatal_error(const char *cause) { internal_error("LLVM could not go on: %s", cause); }
+
+// A warning, such as that a loop was not unrolled, would speak of code that the user never wrote.
+static void handle_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
+    (void)unused;
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError) handle_fatal_error(LLVMGetDiagInfoDescription(diagnostic));
+}
+
 LLVMContextRef ir_context(void) {
     static LLVMContextRef context;
-    if (!context) context = LLVMContextCreate();
+    if (context) return context;
+    context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, handle_diagnostic, NULL);
+    LLVMInstallFatalErrorHandler(handle_fatal_error);
     return context;
 }
 

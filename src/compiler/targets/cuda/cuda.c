@@ -3,6 +3,7 @@
 #include "device/gpu/hardware.h"
 #include "ir/passes.h"
 #include "targets/cuda/atomics.h"
+#include "targets/cuda/initialiser.h"
 #include "targets/cuda/ptx.h"
 #include "targets/gpu/kernels.h"
 
@@ -37,10 +38,11 @@ static void compile(struct target_job *job, GPtrArray *built, LLVMTargetMachineR
     if (!optimise_gpu_kernels(module, entries, libc, machine)) return;
     each(struct entry *, entry, entries) lower_atomics(LLVMGetNamedFunction(module, entry->name));
     ir_run_passes(module, "always-inline", NULL);
+    const char *initialiser = build_initialiser(module);
     ir_save(module, job->settings->stem, "cuda");
     g_autofree char *ptx = emit_ptx(module, machine);
     if (job->settings->stem) save_ptx(ptx, job->settings->stem);
-    describe_gpu_kernels(job, built, ir_string(job->host, ptx), strlen(ptx) + 1);
+    describe_gpu_kernels(job, built, ir_string(job->host, ptx), strlen(ptx) + 1, initialiser);
 }
 
 static void generate(struct target_job *job) {

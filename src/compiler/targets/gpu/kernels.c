@@ -71,12 +71,14 @@ static LLVMValueRef describe_table(LLVMModuleRef host, GPtrArray *words) {
     return words->len ? ir_record(host, "hd.table", (LLVMValueRef *)words->pdata, words->len) : NULL;
 }
 
-void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMValueRef code, uint64_t code_bytes) {
+void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMValueRef code, uint64_t code_bytes,
+                          const char *initialiser) {
     each(struct gpu_kernel *, kernel, built) {
         LLVMValueRef words[IR_WORDS(struct hd_gpu_code)] = {0};
 #define FIELD(name) IR_FIELD(words, struct hd_gpu_code, name)
         FIELD(module) = code;
         FIELD(module_bytes) = ir_i64((int64_t)code_bytes);
+        FIELD(initialiser) = initialiser ? ir_string(job->host, initialiser) : NULL;
         FIELD(whole.name) = ir_string(job->host, kernel->whole.name);
         FIELD(whole.slots) = ir_i64(kernel->whole.slots);
         FIELD(padded.name) = ir_string(job->host, kernel->padded.name);

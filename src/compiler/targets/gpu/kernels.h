@@ -11,8 +11,9 @@ GPtrArray *build_gpu_kernels(const struct target_job *job, LLVMTargetMachineRef 
 bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *libc_path,
                           LLVMTargetMachineRef machine);
 
-// Fills in `job->codes`. `code` is a constant of the host module.
-void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMValueRef code, uint64_t code_bytes);
+// Fills in `job->codes`. `code` is a constant of the host module, and `initialiser` may be NULL.
+void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMValueRef code, uint64_t code_bytes,
+                          const char *initialiser);
 
 // The primitives that these steps handle, for struct target.
 extern const char *const gpu_lowered_primitives[];
