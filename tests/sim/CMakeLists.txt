@@ -14,15 +14,7 @@ target_link_libraries(heddle_sim PRIVATE PkgConfig::GLIB Threads::Threads ${CMAK
 target_link_options(heddle_sim PRIVATE "LINKER:-z,nodelete,-z,defs" "LINKER:--version-script=${exports}")
 add_dependencies(tests heddle_sim)
 
-file(GLOB interpreter CONFIGURE_DEPENDS ptx/CMakeLists.txt)
-if(interpreter)
-  add_subdirectory(ptx)
-  set_target_properties(heddle_ptx PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(heddle_sim PRIVATE heddle_ptx)
-else()
-  foreach(name load unload find_variable find_entry run)
-    target_link_options(heddle_sim PRIVATE "LINKER:--defsym=ptx_${name}=0")
-  endforeach()
-endif()
+add_subdirectory(ptx)
+target_link_libraries(heddle_sim PRIVATE heddle_ptx)
 
 add_subdirectory(checks)

@@ -49,7 +49,7 @@ struct ptx_entry {
     const struct ptx_parameter *parameters;
     uint32_t parameter_count, parameter_bytes;
     uint32_t shared_bytes;        // static, of the kernel and all that it calls
-    uint32_t local_bytes;         // for each thread, of the kernel and its deepest chain of calls
+    uint32_t local_bytes;         // for each thread, of the kernel and all that it calls
     uint32_t max_threads[3];      // .maxntid, or zeros. Only the product binds.
     uint32_t required_threads[3]; // .reqntid, or zeros
     uint32_t max_registers;       // .maxnreg, or zero
@@ -85,7 +85,7 @@ enum ptx_fault {
 struct ptx_result {
     enum ptx_fault fault;
     uint64_t address;                // of a faulting access
-    uint64_t instructions;           // run by all threads together
+    uint64_t instructions;           // run by all threads together; a few kinds count more than once
     char message[PTX_MESSAGE_BYTES]; // the kernel, the PTX line, the block, the thread and the cause
 };
 
