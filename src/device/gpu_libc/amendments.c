@@ -9,14 +9,7 @@ real F(sinh)(real x) { return isnan(x) ? x : F(copysign)(F(__libclc_sinh)(within
 // It has OpenCL's value for NaN, which need not be the host's.
 int F(ilogb)(real x) { return isnan(x) ? FP_ILOGBNAN : F(__libclc_ilogb)(x); }
 
-#if SINGLE
-OUT_OF_LINE static float erfc_in_double(float x) { return (float)erfc(x); }
-
-// It flushes subnormal results to zero.
-float erfcf(float x) { return x > 9 && x < 11 ? erfc_in_double(x) : __libclc_erfcf(x); }
-#else
-double erfc(double x) { return __libclc_erfc(x); }
-
+#if !SINGLE
 // It converts 64 y log2(x) to an int. Where the result is far out of range, 0 or infinity for x gives the same.
 double pow(double x, double y) {
     double size = fabs(x), below_logarithm = size > 2 ? 1 : fabs(size - 1);

@@ -57,8 +57,8 @@ static double log_near_one(double f) {
 #endif
 
 static real unless_special(real x, real logarithm) {
-    if (x > 0 && x < INFINITY) return logarithm;
-    return x == 0 ? -INFINITY : F(fma)(x, INFINITY, INFINITY);
+    real otherwise = bits_of(x) < bits_of(INFINITY) ? logarithm : F(fma)(x, INFINITY, INFINITY);
+    return x == 0 ? -INFINITY : otherwise;
 }
 
 real F(log)(real x) {

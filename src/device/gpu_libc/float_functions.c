@@ -1,4 +1,4 @@
-// powf, erff and tanhf, without the tables and divisions that libclc's have.
+// Common functions of float, without the tables and divisions that make libclc's several times as long.
 #define SINGLE 1
 #include "tools.h"
 
@@ -34,7 +34,7 @@ static float power_of_positive(float x, float y) {
 
 float powf(float x, float y) {
     float size = fabsf(x), power = power_of_positive(size, y);
-    if (__builtin_expect(x > 0 && x + fabsf(y) < INFINITY, 1)) return power;
+    if (__builtin_expect(x > 0 && x + fabsf(y) <= FLT_MAX, 1)) return power;
     if (y == 0 || x == 1 || (x == -1 && isinf(y))) return 1;
     if (isnan(x) || isnan(y)) return x + y;
     if (size == 0 || isinf(size)) power = (size == 0) == (y < 0) ? INFINITY : 0;
@@ -51,6 +51,24 @@ float erff(float x) {
                                     1.3946013e-2f, -2.3766845e-3f, 1.9546544e-4f};
     float size = fabsf(x), far = 1 - __estimate_exp2(POLYNOMIAL(fminf(size, 4) - 1, to_four));
     return size >= 1 ? copysignf(far, x) : fmaf(POLYNOMIAL(x * x, below_one), x, x);
+}
+
+float erfcf(float x) {
+    // (exp(x^2) erfc(x) / t - 1) / (1 - t), in 1 - t, where t = 2 / (x + 2)
+    static const float terms[] = {-1.2567555f, 4.863691e-1f, 2.1328005e-1f, -1.0969455e-1f, -5.394882e-2f, -8.824876e-2f, 1.17537566e-1f, -1.4874248e-2f, -1.1597686e-2f};
+    float size = fabsf(x) > 10.25f ? 10.25f : fabsf(x), half = size / 2, t = __estimate_reciprocal(half + 1);
+    t = fmaf(fmaf(-half, t, 1 - t), t, t);
+    float square = size * size, scaled = fmaf(POLYNOMIAL(1 - t, terms), 1 - t, 1) * t;
+    float tail = fmaf(scaled, fmaf(-size, size, square), scaled) * expf(-square);
+    return x < 0 ? 2 - tail : tail;
+}
+
+float atanf(float x) {
+    // (atan(x) - x) / x^3 for |x| <= 1, in x^2
+    static const float terms[] = {-3.3333167e-1f, 1.9994147e-1f, -1.4214285e-1f, 1.0679223e-1f, -7.581154e-2f, 4.356009e-2f, -1.6585084e-2f, 2.975537e-3f};
+    float size = fabsf(x), near = size > 1 ? __estimate_reciprocal(size) : size, square = near * near;
+    float angle = fmaf(POLYNOMIAL(square, terms) * square, near, near);
+    return copysignf(size > 1 ? (float)M_PI_2 - angle : angle, x);
 }
 
 float tanhf(float x) {

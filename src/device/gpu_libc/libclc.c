@@ -15,14 +15,14 @@
 // clang-format off
 UNARY(acos) UNARY(acosh) UNARY(asinh) UNARY(atanh) UNARY(cbrt) UNARY(exp10) UNARY(log10) UNARY(log1p) UNARY(logb)
 BINARY(atan2) BINARY(fdim) BINARY(hypot) BINARY(nextafter)
-SIGNED(asin) SIGNED(atan) SIGNED(expm1)
+SIGNED(asin) SIGNED(expm1)
 ADOPT("frexp", frexp, real, (real x, int *exponent), frexp(x, exponent))
 ADOPT("modf", modf, real, (real x, real *whole), modf(x, whole))
 
-TO_AMEND(cos) TO_AMEND(sin) TO_AMEND(tan) TO_AMEND(cosh) TO_AMEND(sinh) TO_AMEND(erfc) TO_AMEND(lgamma)
+TO_AMEND(cos) TO_AMEND(sin) TO_AMEND(tan) TO_AMEND(cosh) TO_AMEND(sinh) TO_AMEND(lgamma)
 ADOPT("__libclc_ilogb", ilogb, int, (real x), ilogb(x))
 
 #if !SINGLE
-UNARY(exp2) UNARY(log2) UNARY(tanh) SIGNED(erf)
+UNARY(erfc) UNARY(exp2) UNARY(log2) UNARY(tanh) SIGNED(atan) SIGNED(erf)
 ADOPT("__libclc_pow", pow, real, (real x, real y), pow(x, y))
 #endif

@@ -57,6 +57,6 @@ float __estimate_reciprocal(float x); // within 1 ULP
 
 // libclc's own forms of functions that are amended here.
 real F(__libclc_sin)(real x), F(__libclc_cos)(real x), F(__libclc_tan)(real x);
-real F(__libclc_sinh)(real x), F(__libclc_cosh)(real x), F(__libclc_erfc)(real x), F(__libclc_lgamma)(real x);
+real F(__libclc_sinh)(real x), F(__libclc_cosh)(real x), F(__libclc_lgamma)(real x);
 int F(__libclc_ilogb)(real x);
 double __libclc_pow(double x, double y);
