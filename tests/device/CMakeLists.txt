@@ -111,6 +111,7 @@ device_test(aggregates SERIAL)
 # The C library
 device_test(math_exact SERIAL)
 device_test(math_complex SERIAL)
+device_test(math_builtins)
 if(HEDDLE_MPFR AND HEDDLE_MPFR_INCLUDE)
   device_test(math_accuracy SERIAL INCLUDE "${HEDDLE_MPFR_INCLUDE}" LINK "${HEDDLE_MPFR}")
 else()

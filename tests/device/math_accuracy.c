@@ -5,7 +5,7 @@
 
 #include "device.h"
 
-enum { SAMPLES = 900, WILD_SAMPLES = 400 };
+enum { SPECIALS = 13, SAMPLES = 900, WILD_SAMPLES = 400 };
 
 // These families have no promised bound. Near their zeros the error is measured in the ULP of 1/4.
 enum { LOOSE = 32 };
@@ -98,10 +98,11 @@ static double error_in_ulp(int function, bool single, double actual, mpfr_t exac
 
 // All pairs of special values come first, then any magnitude that the type has, then ordinary arguments.
 static double argument(int function, bool single, long sample, int which) {
-    static const double specials[] = {0.0, -0.0, 1, -1, 2, -3, 0.5, INFINITY, -INFINITY, NAN};
+    static const double specials[SPECIALS] = {0.0,      -0.0,      1,   -1,     2,        -3,      0.5,
+                                              INFINITY, -INFINITY, NAN, 0x1p70, -0x1p-90, 0x1p-140};
     uint64_t seed = (uint64_t)(function * SAMPLES + sample) * 2 + which;
     double low = functions[function].low, high = functions[function].high, value = low + (high - low) * fraction(seed);
-    if (sample < 100) return specials[which ? sample / 10 : sample % 10];
+    if (sample < SPECIALS * SPECIALS) return specials[which ? sample / SPECIALS : sample % SPECIALS];
     if (sample < WILD_SAMPLES && functions[function].bound != LOOSE)
         value = ldexp(fraction(seed) - 0.5, (int)((fraction(~seed) * 2.08 - 1.08) * (single ? 128 : 1000)));
     return single ? (float)value : value;

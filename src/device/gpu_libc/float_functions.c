@@ -55,7 +55,8 @@ float erff(float x) {
 
 float erfcf(float x) {
     // (exp(x^2) erfc(x) / t - 1) / (1 - t), in 1 - t, where t = 2 / (x + 2)
-    static const float terms[] = {-1.2567555f, 4.863691e-1f, 2.1328005e-1f, -1.0969455e-1f, -5.394882e-2f, -8.824876e-2f, 1.17537566e-1f, -1.4874248e-2f, -1.1597686e-2f};
+    static const float terms[] = {-1.2567555f,   4.863691e-1f,   2.1328005e-1f,  -1.0969455e-1f, -5.394882e-2f,
+                                  -8.824876e-2f, 1.17537566e-1f, -1.4874248e-2f, -1.1597686e-2f};
     float size = fabsf(x) > 10.25f ? 10.25f : fabsf(x), half = size / 2, t = __estimate_reciprocal(half + 1);
     t = fmaf(fmaf(-half, t, 1 - t), t, t);
     float square = size * size, scaled = fmaf(POLYNOMIAL(1 - t, terms), 1 - t, 1) * t;
@@ -65,7 +66,8 @@ float erfcf(float x) {
 
 float atanf(float x) {
     // (atan(x) - x) / x^3 for |x| <= 1, in x^2
-    static const float terms[] = {-3.3333167e-1f, 1.9994147e-1f, -1.4214285e-1f, 1.0679223e-1f, -7.581154e-2f, 4.356009e-2f, -1.6585084e-2f, 2.975537e-3f};
+    static const float terms[] = {-3.3333167e-1f, 1.9994147e-1f, -1.4214285e-1f, 1.0679223e-1f,
+                                  -7.581154e-2f,  4.356009e-2f,  -1.6585084e-2f, 2.975537e-3f};
     float size = fabsf(x), near = size > 1 ? __estimate_reciprocal(size) : size, square = near * near;
     float angle = fmaf(POLYNOMIAL(square, terms) * square, near, near);
     return copysignf(size > 1 ? (float)M_PI_2 - angle : angle, x);

@@ -9,5 +9,8 @@ s/ addrspace\(4\)//g
 # OpenCL lets a float division or square root be inexact, but the errors were measured with exact ones.
 s/, !fpmath ![0-9]+//
 
+# libclc indexes tables by conversions that may be out of range. For a constant argument, LLVM would delete the path.
+s/^  %([0-9]+) = (fpto[su]i .* to (i[0-9]+))$/  %converted.\1 = \2\n  %\1 = freeze \3 %converted.\1/
+
 /^!llvm\.(module\.flags|ident|errno\.tbaa) /d
 /^!opencl\./d
