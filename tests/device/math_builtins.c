@@ -50,20 +50,21 @@ static void intrinsics_agree_with_functions(void) {
     enum { PAIRS = 12 };
     float (*out)[PAIRS][2] = zeroed_bytes(N * sizeof *out);
     hd_for(i, N) {
-        float x = (float)fraction(i) + 0.25f;
-        floats v = {x / 2, x, -x, x * 1e9f};
+        float first = (float)fraction(i) + 0.25f;
+        floats v = {first / 2, first, -first, first * 1e9f};
+        double x = v.y, large = v.w;
         const float pairs[PAIRS][2] = {
-            {__builtin_elementwise_sin(v).w, (float)sin(v.w)},
+            {__builtin_elementwise_sin(v).w, (float)sin(large)},
             {__builtin_elementwise_cos(v).z, (float)cos(x)},
-            {__builtin_elementwise_tan(v).x, (float)tan(v.x)},
+            {__builtin_elementwise_tan(v).x, (float)tan(x / 2)},
             {__builtin_elementwise_exp(v).z, (float)exp(-x)},
             {__builtin_elementwise_exp2(v).y, (float)exp2(x)},
             {__builtin_elementwise_log(v).y, (float)log(x)},
-            {__builtin_elementwise_log10(v).w, (float)log10(v.w)},
+            {__builtin_elementwise_log10(v).w, (float)log10(large)},
             {__builtin_elementwise_tanh(v).z, (float)tanh(-x)},
             {__builtin_elementwise_atan2(v, v.yzwx).y, (float)(3 * M_PI_4)},
-            {__builtin_elementwise_pow(v, v.yzwx).x, (float)pow(v.x, x)},
-            {__builtin_elementwise_fmod(v, v.zzzz).w, (float)fmod(v.w, x)},
+            {__builtin_elementwise_pow(v, v.yzwx).x, (float)pow(x / 2, x)},
+            {__builtin_elementwise_fmod(v, v.zzzz).w, (float)fmod(large, x)},
             {(float)__builtin_powi(x, (int)i % 21 - 10), (float)pow(x, i % 21 - 10)},
         };
         memcpy(out[i], pairs, sizeof pairs);
