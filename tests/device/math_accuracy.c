@@ -5,7 +5,12 @@
 
 #include "device.h"
 
-enum { SPECIALS = 13, SAMPLES = 900, WILD_SAMPLES = 400 };
+// The manual's figures are measured with more.
+#ifndef SAMPLES
+#define SAMPLES 900
+#endif
+
+enum { SPECIALS = 13, WILD_SAMPLES = SAMPLES * 4 / 9 };
 
 // These families have no promised bound. Near their zeros the error is measured in the ULP of 1/4.
 enum { LOOSE = 32 };

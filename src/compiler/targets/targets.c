@@ -20,7 +20,12 @@ static void refuse_name(const char *name, const char *origin) {
     g_autoptr(GString) known = g_string_new(NULL);
     for (const struct target *const *target = known_targets; *target; target++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*target)->name);
-    if (g_regex_match_simple("^(cuda|hip(:.*)?|opencl|check)$", name, G_REGEX_CASELESS, 0))
+    if (g_ascii_strcasecmp(name, cuda_target.name) == 0)
+        error_at(NOWHERE,
+                 "%s: this hdcc cannot build for '%s', because Heddle was built without libclc; install libclc-22, or "
+                 "set HEDDLE_LIBCLC for CMake, and build Heddle again",
+                 origin, name);
+    else if (g_regex_match_simple("^(hip(:.*)?|opencl|check)$", name, G_REGEX_CASELESS, 0))
         error_at(NOWHERE, "%s: this release of hdcc cannot build for '%s'; it has: %s", origin, name, known->str);
     else
         error_at(NOWHERE,
