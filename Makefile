@@ -1,12 +1,13 @@
 # The front door. Each goal installs what it lacks, saying so first, and hands over to CMake.
 #
-#   make          hdcc, libheddle and heddle-info, in build/
-#   make demo     runs the heat example
-#   make test     runs the tests; CTEST_FLAGS='-L example' picks some
-#   make bench    prints Heddle's speed beside OpenMP's; ROWS='triad count' picks some
-#   make gpu-kit  writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver
-#   make lint     checks formatting and runs the linters
-#   make clean    removes the build folder
+#   make              hdcc, libheddle and heddle-info, in build/
+#   make demo         runs the heat example
+#   make test         runs the tests; CTEST_FLAGS='-L example' picks some
+#   make bench        prints Heddle's speed beside OpenMP's; ROWS='triad count' picks some
+#   make gpu-kit      writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver
+#   make gpu-compare  prints the registers and instructions of the benchmarks' GPU kernels beside nvcc's; takes ROWS
+#   make lint         checks formatting and runs the linters
+#   make clean        removes the build folder
 #
 # HEDDLE_PACKAGES=debian or HEDDLE_PACKAGES=conda settles where packages come from.
 
@@ -20,7 +21,7 @@ build = scripts/build "$(BUILD)" $(JOBS)
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test bench gpu-kit lint clean
+.PHONY: all examples benchmarks demo test bench gpu-kit gpu-compare lint clean
 
 all:
 	@scripts/install-packages build
@@ -44,6 +45,9 @@ bench: benchmarks
 gpu-kit:
 	@scripts/install-packages build test
 	@$(build) gpu_kit -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
+
+gpu-compare: all
+	@bench/cuda/compare "$(BUILD)" $(ROWS)
 
 lint:
 	@scripts/install-packages build test lint
