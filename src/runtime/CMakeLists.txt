@@ -33,7 +33,7 @@ foreach(library heddle_static heddle_shared)
   add_dependencies(${library} heddle_whole)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME heddle LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(${library} PRIVATE Threads::Threads m)
+  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 endforeach()
 
 # Never unloaded, because its threads outlive any dlclose.

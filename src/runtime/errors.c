@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <heddle/impl/primitives.h>
@@ -40,6 +41,14 @@ bool fail(struct problem *problem, hd_status status, const char *format, ...) {
     (void)vsnprintf(problem->message, sizeof problem->message, format, arguments);
     va_end(arguments);
     return false;
+}
+
+void append_to_problem(struct problem *problem, const char *format, ...) {
+    size_t used = strlen(problem->message);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem->message + used, sizeof problem->message - used, format, arguments);
+    va_end(arguments);
 }
 
 void report(const struct problem *problem, struct place place) {

@@ -24,6 +24,9 @@ struct problem {
 __attribute__((cold, format(printf, 3, 4))) bool fail(struct problem *problem, hd_status status, const char *format,
                                                       ...);
 
+// Adds to the message of a problem that is filled in.
+__attribute__((cold, format(printf, 2, 3))) void append_to_problem(struct problem *problem, const char *format, ...);
+
 // Leaves the status for this thread's next hd_wait, and calls the handler.
 __attribute__((cold)) void report(const struct problem *problem, struct place place);
 

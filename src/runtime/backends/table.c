@@ -1,10 +1,10 @@
 #include "../backend.h"
 
-extern const struct backend cpu_backend;
+extern const struct backend cpu_backend, cuda_backend;
 
 const struct backend_entry backend_table[] = {
     {.name = "cpu", .backend = &cpu_backend},
-    {.name = "cuda", .automatic = true},
+    {.name = "cuda", .backend = &cuda_backend, .automatic = true},
     {.name = "hip", .automatic = true},
     {.name = "opencl", .automatic = true},
     {.name = "check"},

@@ -1,0 +1,42 @@
+#include "channel.h"
+
+#include <string.h>
+
+#include "../../failure.h"
+#include "../../modules.h"
+#include "log.h"
+
+static bool reset_channel(struct stream *stream, struct channel *channel, struct problem *problem) {
+    struct gpu *gpu = stream->gpu;
+    if (!reserve_scratch(gpu, &channel->failure, HD_PINNED, sizeof(struct hd_gpu_failure), problem)) return false;
+    memset(channel->failure.start, 0, channel->failure.bytes);
+    struct hd_gpu_channel fresh = {.failure = (struct hd_gpu_failure *)channel->failure.start};
+    channel->has_log = false;
+    channel->is_ready = reserve_scratch(gpu, &channel->on_device, HD_DEVICE, sizeof fresh, problem) &&
+                        upload(stream, channel->on_device.start, &fresh, sizeof fresh, problem);
+    return channel->is_ready;
+}
+
+bool prepare_channel(struct stream *stream, struct channel *channel, bool prints, struct problem *problem) {
+    if (!channel->is_ready && !reset_channel(stream, channel, problem)) return false;
+    if (!prints) return true;
+    struct hd_gpu_log log;
+    if (!prepare_log(stream, &log, problem)) return false;
+    char *place = channel->on_device.start + offsetof(struct hd_gpu_channel, log);
+    if (!channel->has_log) channel->has_log = upload(stream, place, &log, sizeof log, problem);
+    return channel->has_log;
+}
+
+bool has_failure(const struct channel *channel) {
+    return channel->is_ready && ((const volatile struct hd_gpu_failure *)channel->failure.start)->kernel;
+}
+
+bool take_failure(const struct gpu *gpu, struct channel *channel, struct problem *problem) {
+    const struct hd_gpu_failure *record = (const struct hd_gpu_failure *)channel->failure.start;
+    const struct hd_gpu_code *code = code_for(record->kernel, gpu->driver->target);
+    const struct hd_gpu_site *site = &code->sites[record->site];
+    struct hd_failure failure = {.kind = site->kind, .text = site->text, .file = site->file, .line = site->line};
+    memcpy(failure.index, record->index, sizeof failure.index);
+    channel->is_ready = false;
+    return (site->is_combining ? describe_combine_failure : describe_failure)(record->kernel, &failure, problem);
+}

@@ -1,0 +1,70 @@
+#include <stdlib.h>
+
+#include "log.h"
+#include "operations.h"
+#include "wait.h"
+
+struct stamp {
+    struct gpu *gpu;
+    struct driver_event *event;
+};
+
+struct stamp *gpu_record(struct stream *stream, struct problem *problem) {
+    struct gpu *gpu = stream->gpu;
+    const struct entry_points *call = &gpu->driver->call;
+    struct stamp *stamp = calloc(1, sizeof *stamp);
+    struct visit visit;
+    if (!stamp) {
+        fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of host memory");
+        return NULL;
+    }
+    stamp->gpu = gpu;
+    if (enter_gpu(gpu, &visit, problem)) {
+        bool is_recorded = succeeded(gpu, call->new_event(&stamp->event, 0), "make an event", problem) &&
+                           succeeded(gpu, call->record_event(stamp->event, stream->handle), "record an event", problem);
+        leave_gpu(&visit);
+        if (is_recorded) return stamp;
+    }
+    gpu_free_stamp(stamp);
+    abandon_work(stream, problem);
+    return NULL;
+}
+
+static bool wait_on_host(const struct stamp *stamp, struct problem *problem) {
+    struct gpu *gpu = stamp->gpu;
+    struct visit visit;
+    if (!enter_gpu(gpu, &visit, problem)) return gpu->state == GPU_SHUT_DOWN;
+    bool has_passed = succeeded(gpu, gpu->driver->call.wait_for_event(stamp->event), "wait for an event", problem);
+    leave_gpu(&visit);
+    print_logs();
+    return has_passed || gpu->state == GPU_SHUT_DOWN;
+}
+
+bool gpu_await(struct stream *stream, struct stamp *stamp, struct problem *problem) {
+    if (!stream) return wait_on_host(stamp, problem);
+    struct gpu *gpu = stream->gpu;
+    struct visit visit;
+    if (!gpu_prepare(&stamp->gpu->device, problem) || !enter_gpu(gpu, &visit, problem)) return false;
+    driver_result result = gpu->driver->call.hold_stream(stream->handle, stamp->event, 0);
+    bool is_held = succeeded(gpu, result, "make a queue wait for an event", problem);
+    leave_gpu(&visit);
+    return is_held || abandon_work(stream, problem);
+}
+
+double gpu_seconds(const struct stamp *start, const struct stamp *end) {
+    float milliseconds = 0;
+    struct visit visit;
+    if (!enter_running_gpu(start->gpu, &visit)) return 0;
+    start->gpu->driver->call.milliseconds(&milliseconds, start->event, end->event);
+    leave_gpu(&visit);
+    return milliseconds / 1e3;
+}
+
+void gpu_free_stamp(struct stamp *stamp) {
+    struct visit visit;
+    if (stamp->event && enter_running_gpu(stamp->gpu, &visit)) {
+        stamp->gpu->driver->call.free_event(stamp->event);
+        leave_gpu(&visit);
+    }
+    free(stamp);
+}
