@@ -102,7 +102,7 @@ static bool load_known_parameter(struct loader *loader, const struct vector *vec
     if (address->space != SPACE_PARAMETER || !address->variable) return false;
     int64_t offset = address->variable->address - PARAMETER_START + address->offset;
     unsigned bytes = bytes_of(vector->type), total = bytes * vector->count;
-    if (offset < 0 || offset % total || offset + total > loader->program.entry.parameter_bytes) return false;
+    if (offset < 0 || offset & (total - 1) || offset + total > loader->program.entry.parameter_bytes) return false;
     for (unsigned i = 0; i < vector->count; i++)
         assign(loader, vector->elements[i], parameter_value(loader, offset + i * bytes, vector->type));
     return true;

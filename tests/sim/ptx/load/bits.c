@@ -106,7 +106,9 @@ DECODER(funnel_shift) {
 }
 
 HELPER(ones) { return __builtin_popcountll(a & low_bits(variant)); }
-HELPER(leading_zeros) { return a << (64 - variant) ? (unsigned)__builtin_clzll(a << (64 - variant)) : variant; }
+HELPER(leading_zeros) {
+    return a & low_bits(variant) ? __builtin_clzll(a & low_bits(variant)) - (64 - variant) : variant;
+}
 
 DECODER(count_bits) {
     enum type type = take_type(loader, LONG_BITS);

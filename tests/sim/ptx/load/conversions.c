@@ -55,7 +55,7 @@ static uint32_t float_to_integer(struct loader *loader, uint32_t value, enum typ
     value = to_f64(loader, value, from);
     if (rounding != position_in(INTEGER_ROUNDINGS, "rzi"))
         value = compute_with(loader, whole_number, rounding, value, 0, 0);
-    uint64_t top_bit = extend_bits(UINT64_C(1) << (bits_of(to) - 1), bits_of(to), is_signed(to));
+    uint64_t top_bit = extend_bits(sign_bit(to), bits_of(to), is_signed(to));
     return compute_with(loader, f64_to_integer, to, value,
                         literal(loader, from == F64 || bytes_of(to) == 8 ? top_bit : 0), 0);
 }

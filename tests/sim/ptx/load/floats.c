@@ -53,8 +53,7 @@ void end_rounding(struct loader *loader, int rounding) {
 
 HELPER(flushed) {
     if (variant == F32) return flush_f32(a);
-    uint64_t sign = UINT64_C(1) << (bits_of(variant) - 1);
-    return a & (variant == F16 ? 0x7c00 : 0x7ff0000000000000) ? a : a & sign;
+    return a & (variant == F16 ? 0x7c00 : 0x7ff0000000000000) ? a : a & sign_bit(variant);
 }
 
 uint32_t flush(struct loader *loader, uint32_t value, enum type type, bool wanted) {
@@ -184,7 +183,7 @@ DECODER(change_sign) {
     apply(loader, (struct formula){.helper = variant ? magnitude : negative, .sources = 1}, type);
 }
 
-HELPER(with_sign) { return b ^ ((a ^ b) & UINT64_C(1) << (bits_of(variant) - 1)); }
+HELPER(with_sign) { return b ^ ((a ^ b) & sign_bit(variant)); }
 
 DECODER(copy_sign) {
     enum type type = take_type(loader, FLOATS);

@@ -9,8 +9,14 @@ static __int128 number(uint64_t bits, enum type type) {
 HELPER(high_product) { return (unsigned __int128)number(a, variant) * number(b, variant) >> bits_of(variant); }
 
 // The ISA leaves division by zero open, so it gives a value that no program would hope for.
-HELPER(quotient) { return number(b, variant) ? number(a, variant) / number(b, variant) : 0xdeadbeefdeadbeef; }
-HELPER(remainder_of) { return number(b, variant) ? number(a, variant) % number(b, variant) : 0xdeadbeefdeadbeef; }
+HELPER(quotient) {
+    uint64_t dividend = number(a, variant), divisor = number(b, variant);
+    if (!divisor) return 0xdeadbeefdeadbeef;
+    if (!is_signed(variant)) return dividend / divisor;
+    return divisor == UINT64_MAX ? -dividend : (uint64_t)((int64_t)dividend / (int64_t)divisor);
+}
+
+HELPER(remainder_of) { return number(b, variant) ? a - quotient(a, b, c, variant) * b : 0xdeadbeefdeadbeef; }
 
 HELPER(clamp_to_s32) { return CLAMP((int64_t)a, INT32_MIN, INT32_MAX); }
 

@@ -50,7 +50,7 @@ static void join_comparison_and_jump(struct operation *operation) {
 }
 
 void assign_slots(struct loader *loader, uint32_t first) {
-    g_autofree bool *entered = find_entrances(loader, first);
+    bool *entered = find_entrances(loader, first);
     uint32_t first_slot = loader->program.slot_count, stretch = first + 1;
     for (uint32_t i = first; i < loader->operations->len; i++) {
         struct operation *operation = operation_at(loader, i);
@@ -61,6 +61,7 @@ void assign_slots(struct loader *loader, uint32_t first) {
         note_use(loader, operation->d, i, stretch, true);
         join_comparison_and_jump(operation);
     }
+    g_free(entered);
     struct operation *poison = operation_at(loader, first + 1);
     poison->offset = first_slot;
     poison->site = loader->program.slot_count - first_slot;

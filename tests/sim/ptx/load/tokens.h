@@ -32,6 +32,7 @@ static inline unsigned bytes_of(enum type type) {
 }
 
 static inline unsigned bits_of(enum type type) { return 8 * bytes_of(type); }
+static inline uint64_t sign_bit(enum type type) { return low_bits(bits_of(type)) / 2 + 1; }
 
 void split_into_tokens(struct reader *reader, const char *text);
 

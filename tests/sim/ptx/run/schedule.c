@@ -208,7 +208,7 @@ static void run_until_fault(struct run *run) {
 }
 
 enum ptx_fault ptx_run(const struct ptx_entry *entry, const struct ptx_launch *launch, struct ptx_result *result) {
-    *result = (struct ptx_result){PTX_OK};
+    *result = (struct ptx_result){.fault = PTX_OK};
     struct run run = {.program = (const void *)entry, .launch = launch, .result = result, .random = launch->seed};
     // The caller's rounding mode, flushing and exception flags are not the device's.
     fenv_t environment;
