@@ -8,6 +8,7 @@ enum {
     BLOCK = 128,
     // A warp's share is consecutive, so that a CPU streams through memory, and long enough to hide the warp's set-up.
     ELEMENTS_PER_THREAD = 64,
+    BATCH = 8, // loads that a GPU has in flight for each thread
 };
 
 // Defines a function that counts the elements `x` for which the test holds. A ballot counts a whole warp's at once.
@@ -19,12 +20,16 @@ enum {
             long width = hd_warp_size(), found = 0;                                                                    \
             long at = (hd_block_idx().x * BLOCK + hd_warp_idx() * width) * ELEMENTS_PER_THREAD;                        \
             long end = n - at < width * ELEMENTS_PER_THREAD ? n : at + width * ELEMENTS_PER_THREAD;                    \
-            for (; at + width <= end; at += width) {                                                                   \
-                T x = p[at + hd_lane()];                                                                               \
-                found += hd_mask_count(hd_ballot(test));                                                               \
+            for (; at + BATCH * width <= end; at += BATCH * width) {                                                   \
+                bool holds[BATCH];                                                                                     \
+                for (int k = 0; k < BATCH; k++) {                                                                      \
+                    T x = p[at + k * width + hd_lane()];                                                               \
+                    holds[k] = (test);                                                                                 \
+                }                                                                                                      \
+                for (int k = 0; k < BATCH; k++) found += hd_mask_count(hd_ballot(holds[k]));                           \
             }                                                                                                          \
-            if (at + hd_lane() < end) {                                                                                \
-                T x = p[at + hd_lane()];                                                                               \
+            for (at += hd_lane(); at < end; at += width) {                                                             \
+                T x = p[at];                                                                                           \
                 count += (test);                                                                                       \
             }                                                                                                          \
             count += hd_lane() == 0 ? found : 0;                                                                       \
