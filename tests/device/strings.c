@@ -25,6 +25,21 @@ static void overlapping_moves(const char *text) {
     });
 }
 
+// Long enough for a loop over words, with bytes left over.
+static void long_and_aligned(const char *text) {
+    struct row {
+        _Alignas(16) char bytes[288];
+    };
+    CHECK_WRITES(struct row, N * 2, N, {
+        struct row own;
+        memset(&own, (int)i + 100, sizeof own);
+        memcpy(own.bytes + i % 9, text + i, 50);
+        out[2 * i] = own;
+        memset(&out[2 * i + 1], 0xa5, 283);
+        memcpy(&out[2 * i + 1], &own, 139);
+    });
+}
+
 // Bytes above 127 compare as unsigned.
 static void comparisons(const char *text) {
     static const char words[][6] = {"", "a", "ab", "abc", "ab\xff", "b", "\x80"};
@@ -45,6 +60,7 @@ int main(void) {
     for (int k = 0; k < N + ROW; k++) text[k] = (char)(k % 61 == 60 ? 0 : scramble(k % 50) | 1);
     for (size_t uniform = 0; uniform < 40; uniform += 13) copies_and_fills(text, uniform);
     overlapping_moves(text);
+    long_and_aligned(text);
     comparisons(text);
     hd_free(text);
     return verdict();

@@ -7,6 +7,7 @@
 #include "kernel/device_module.h"
 #include "kernel/primitives.h"
 #include "targets/gpu/libc.h"
+#include "targets/gpu/long_copies.h"
 #include "targets/gpu/reports.h"
 #include "targets/gpu/restrict.h"
 #include "targets/gpu/retarget.h"
@@ -62,6 +63,7 @@ bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *
     if (!link_gpu_libc(module, libc_path)) return false;
     each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
     ir_run_passes(module, "default<O3>", machine);
+    widen_long_copies(module);
     // Again, now that fewer variables are left in memory.
     each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
     return true;
