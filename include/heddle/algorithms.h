@@ -4,7 +4,7 @@
 #define HEDDLE_ALGORITHMS_H
 
 #include "impl/types.h"
-#include "sides.h"
+#include "impl/work.h"
 
 // How many of the `n` elements at `p` equal `value`, as C's == decides. The elements are numbers or pointers. Waits.
 // A negative `n` is an error, and gives 0.
@@ -17,13 +17,11 @@
         long name##_n = (long)(n), name = 0;                                                                           \
         HD_IMPL_COMMON_TYPE(*name##_p, value) name##_value = (HD_IMPL_COMMON_TYPE(*name##_p, value))(value);           \
         HD_IMPL_STATIC_ASSERT(HD_IMPL_CLASS(*name##_p) != HD_IMPL_OTHER, "hd_count compares numbers or pointers");     \
-        if (name##_n < 0) hd_impl_invalid("hd_count: the count is negative", HD_IMPL_HERE);                            \
-        else if (HD_IMPL_IN_LIBRARY)                                                                                   \
-            name = HD_IMPL_LIBRARY(hd_impl_count((const void *)name##_p, name##_n, HD_IMPL_TYPE(*name##_p),            \
-                                                 &name##_value, HD_IMPL_TYPE(name##_value), HD_IMPL_HERE));            \
-        else                                                                                                           \
-            for (long name##_k = 0; name##_k < name##_n; name##_k++)                                                   \
-                name += (__typeof__(name##_value))name##_p[name##_k] == name##_value;                                  \
+        HD_IMPL_UNLESS_NEGATIVE("hd_count", name##_n)                                                                  \
+        HD_IMPL_ON_HOST(name = hd_impl_count((const void *)name##_p, name##_n, HD_IMPL_TYPE(*name##_p), &name##_value, \
+                                             HD_IMPL_TYPE(name##_value), HD_IMPL_HERE))                                \
+        else for (long name##_k = 0; name##_k < name##_n; name##_k++) name +=                                          \
+            (__typeof__(name##_value))name##_p[name##_k] == name##_value;                                              \
         name;                                                                                                          \
     })
 
@@ -36,12 +34,7 @@
     __typeof__(1 ? (__typeof__((void)0, (element)))0 : (__typeof__((void)0, (value)))0)
 #endif
 
-#ifdef HEDDLE_SERIAL
-#define HD_IMPL_IN_LIBRARY 0
-#define HD_IMPL_LIBRARY(call) 0
-#else
-#define HD_IMPL_IN_LIBRARY hd_on_host()
-#define HD_IMPL_LIBRARY(call) call
+#ifndef HEDDLE_SERIAL
 HD_API long hd_impl_count(const void *p, long n, int type, const void *value, int value_type, const char *file,
                           int line);
 #endif

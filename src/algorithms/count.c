@@ -91,15 +91,11 @@ static long count_floating(const void *p, long n, int type, long double complex 
 }
 
 long hd_impl_count(const void *p, long n, int type, const void *value, int value_type, const char *file, int line) {
-    if (!n) return 0;
-    if (!p) {
-        hd_impl_invalid("hd_count: the pointer is null, and the count is not 0", file, line);
-        return 0;
+    long count = 0;
+    HD_IMPL_EACH_PIECE(work, "hd_count", file, line, n, HD_IMPL_ANSWERS, {p, type_bytes(type), HD_IMPL_READS}) {
+        count = is_floating_type(type)
+                    ? count_floating(p, n, type, hd_impl_read_floating(value, value_type), file, line)
+                    : count_integers(p, n, type, value, value_type);
     }
-    hd_queue *previous = hd_use_queue(hd_impl_queue_for(p));
-    long count = is_floating_type(type)
-                     ? count_floating(p, n, type, hd_impl_read_floating(value, value_type), file, line)
-                     : count_integers(p, n, type, value, value_type);
-    hd_use_queue(previous);
     return count;
 }

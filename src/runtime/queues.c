@@ -9,7 +9,7 @@ static hd_queue unordered;
 
 static _Thread_local struct {
     hd_queue *current;     // NULL until it is first needed
-    hd_queue *users_own;   // the same, except while an algorithm borrows the unordered queue
+    hd_queue *users_own;   // the same, except while an algorithm borrows another
     hd_status stray_error; // from a time when the thread had no queue
 } thread;
 
@@ -17,6 +17,8 @@ static void make_current(hd_queue *queue) {
     thread.current = queue;
     if (queue != &unordered) thread.users_own = queue;
 }
+
+void borrow_queue(hd_queue *queue) { thread.current = queue; }
 
 // The current queue even if it was freed.
 static hd_queue *held_queue(struct place place) {

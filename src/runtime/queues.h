@@ -9,6 +9,9 @@ hd_queue *current_queue(struct place place);
 // Gives whether `queue` can take work, and otherwise reports why in the name of `function`.
 bool usable(const hd_queue *queue, const char *function, struct place place);
 
+// Makes `queue` current, but leaves errors to the next hd_wait in the queue that the program chose.
+void borrow_queue(hd_queue *queue);
+
 // The CPU's queue that waits behind nothing. Reports why, and gives NULL, if there is none.
 hd_queue *unordered_queue(void);
 

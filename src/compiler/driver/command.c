@@ -31,6 +31,7 @@ static const char *const without_code = " -E -M -MM -fsyntax-only -### --analyze
 
 struct own_flags {
     const char *targets, *targets_origin, *language;
+    bool is_for_gpus; // for the files of Heddle's own library whose kernels the cpu device never runs
 };
 
 // Words of @FILE take its place, quoted as in a shell.
@@ -69,6 +70,7 @@ static void read_own_flag(const char *word, struct command *command, struct own_
     const char *value = strchr(word, '=');
     if (g_str_has_prefix(word, "--hd-targets=")) own->targets = value + 1, own->targets_origin = "--hd-targets";
     else if (g_str_has_prefix(word, "--hd-warp-size=")) read_warp_size(value + 1, &command->settings);
+    else if (g_str_equal(word, "--hd-impl-for-gpus")) own->is_for_gpus = true;
     else if (g_str_equal(word, "--hd-report")) command->settings.report = true;
     else if (g_str_equal(word, "--hd-save-temps")) command->saves_temporaries = true;
     else
@@ -125,7 +127,7 @@ static enum warning_mode nested_for_warning(const struct command *command) {
 
 bool parse_command(char **words, struct command *command) {
     *command = (struct command){.arguments = list_new()};
-    struct own_flags own = {g_getenv("HEDDLE_TARGETS"), "HEDDLE_TARGETS", NULL};
+    struct own_flags own = {g_getenv("HEDDLE_TARGETS"), "HEDDLE_TARGETS", NULL, false};
     if (own.targets && !own.targets[strspn(own.targets, " \t\r\n")]) own.targets = NULL;
     g_autoptr(GPtrArray) expanded = list_new();
     for (; *words; words++) list_add(expanded, *words);
@@ -142,6 +144,8 @@ bool parse_command(char **words, struct command *command) {
     command->settings.nested_for_warning = nested_for_warning(command);
     if (!error_count())
         command->settings.targets = choose_targets(own.targets, own.targets_origin, command->settings.warp_size);
+    for (const struct target *const *target = known_targets; *target && own.is_for_gpus && !error_count(); target++)
+        if ((*target)->is_required) g_ptr_array_remove(command->settings.targets, (void *)*target);
     return !error_count();
 }
 

@@ -1,0 +1,183 @@
+// Takes an algorithm to the device that owns its ranges, and passes any other range through a buffer there.
+#include <heddle/impl/work.h>
+
+#include "devices.h"
+#include "queues.h"
+#include "whereabouts.h"
+
+enum {
+    MOST_TEMPORARIES = 8,
+    // Copying this much to a GPU takes many times as long as a launch.
+    BUFFER_BYTES = 4 << 20,
+    // A search's pieces are at least this long, and else a fraction of what it has read. Each costs a launch and a
+    // wait.
+    CPU_SEARCH_BYTES = 256 << 10,
+    CPU_SEARCH_FRACTION = 8,
+    GPU_SEARCH_BYTES = 16 << 20,
+    GPU_SEARCH_FRACTION = 1,
+};
+
+struct __attribute__((may_alias)) state {
+    hd_queue *own, *borrowed; // both NULL before the first piece
+    void *buffers[HD_IMPL_MOST_RANGES], *temporaries[MOST_TEMPORARIES];
+    long buffer_length, appended;
+    bool must_wait, has_failed;
+};
+_Static_assert(sizeof(struct state) <= sizeof((struct hd_impl_work){0}.state), "the state fits its room");
+
+#define EACH_RANGE(k, work) for (int k = 0; k < HD_IMPL_MOST_RANGES && (work)->ranges[k].element_bytes; k++)
+
+static struct state *state_of(struct hd_impl_work *work) { return (struct state *)work->state; }
+static struct place place_of(const struct hd_impl_work *work) { return (struct place){work->file, work->line}; }
+
+static bool check_range(const struct hd_impl_work *work, struct hd_impl_range range, struct whereabouts found,
+                        struct problem *problem) {
+    if (!work->n) return true;
+    size_t bytes = hd_impl_array_bytes(range.element_bytes, range.access == HD_IMPL_APPENDS ? 0 : work->n);
+    if (!range.start)
+        return fail(problem, HD_ERROR_INVALID, "%s: the pointer is null, and the count is not 0", work->name);
+    if (bytes > PTRDIFF_MAX)
+        return fail(problem, HD_ERROR_INVALID, "%s: no memory can hold %ld elements; is the count right?", work->name,
+                    work->n);
+    if (!found.owner) return true;
+    if (!found.live) return fail(problem, HD_ERROR_INVALID, "%s: %p lies in freed memory", work->name, range.start);
+    if (found.offset <= found.bytes && bytes <= found.bytes - found.offset) return true;
+    return fail(problem, HD_ERROR_INVALID,
+                "%s: the range is out of bounds: %ld elements of %zu bytes at offset %td of an allocation of %zu",
+                work->name, work->n, range.element_bytes, (ptrdiff_t)found.offset, found.bytes);
+}
+
+// What the host can reach goes to a device, never the other way. Between two devices, the current one wins.
+static int claim(const hd_device *owner, const hd_device *host, const hd_queue *own) {
+    if (!owner) return 0;
+    if (owner == host) return 1;
+    return owner == own->device ? 3 : 2;
+}
+
+static void *allocate(struct hd_impl_work *work, size_t bytes) {
+    void *memory = hd_impl_malloc(bytes, HD_DEVICE, work->file, work->line);
+    if (memory) return memory;
+    struct problem problem;
+    fail(&problem, HD_ERROR_OUT_OF_MEMORY, "%s: out of memory: it needs %zu more bytes on the %s device", work->name,
+         bytes, state_of(work)->borrowed->device->properties.backend);
+    state_of(work)->has_failed = true;
+    report(&problem, place_of(work));
+    return NULL;
+}
+
+static long elements_in(const struct hd_impl_work *work, size_t bytes) {
+    size_t widest = 1;
+    EACH_RANGE(k, work)
+        if (work->ranges[k].element_bytes > widest) widest = work->ranges[k].element_bytes;
+    return widest >= bytes ? 1 : 1L << (63 - __builtin_clzl(bytes / widest));
+}
+
+static void add_buffer(struct hd_impl_work *work, int k, hd_device *owner) {
+    struct state *state = state_of(work);
+    long length = elements_in(work, BUFFER_BYTES);
+    state->buffer_length = work->manner & HD_IMPL_AT_ONCE || work->n < length ? work->n : length;
+    state->buffers[k] = allocate(work, (size_t)state->buffer_length * work->ranges[k].element_bytes);
+    if (!owner) return;
+    // The owner's work is in no order with the copies.
+    wait_for(owner == state->own->device ? state->own : owner->default_queue, place_of(work));
+    state->must_wait = true;
+}
+
+static bool begin(struct hd_impl_work *work) {
+    struct state *state = state_of(work);
+    struct problem problem;
+    hd_queue *own = current_queue(place_of(work));
+    if (!own) return false;
+    hd_device *host = host_device(&problem), *device = NULL, *owners[HD_IMPL_MOST_RANGES];
+    EACH_RANGE(k, work) {
+        struct whereabouts found = locate((uintptr_t)work->ranges[k].start);
+        if (!check_range(work, work->ranges[k], found, &problem)) {
+            report(&problem, place_of(work));
+            return false;
+        }
+        owners[k] = found.owner;
+        if (claim(owners[k], host, own) > claim(device, host, own)) device = owners[k];
+    }
+
+    state->own = own;
+    state->borrowed = !device ? unordered_queue() : device == own->device ? own : device->default_queue;
+    // Another device works in its default queue, and the host keeps that in the order of its own by waiting.
+    bool is_elsewhere = device && device != own->device;
+    if (is_elsewhere) wait_for(own, place_of(work));
+    state->must_wait = is_elsewhere || (device && work->manner & HD_IMPL_ANSWERS);
+    borrow_queue(state->borrowed);
+    work->is_on_cpu = state->borrowed->device == host;
+    work->compute_units = state->borrowed->device->properties.compute_units;
+    EACH_RANGE(k, work)
+        if (work->n && !work->is_on_cpu && owners[k] != device && !state->has_failed) add_buffer(work, k, owners[k]);
+    return true;
+}
+
+static char *place_in_range(struct hd_impl_work *work, int k) {
+    struct hd_impl_range range = work->ranges[k];
+    long index = range.access == HD_IMPL_APPENDS ? state_of(work)->appended : work->first;
+    return (char *)range.start + (size_t)index * range.element_bytes;
+}
+
+static void finish_piece(struct hd_impl_work *work) {
+    struct state *state = state_of(work);
+    EACH_RANGE(k, work) {
+        struct hd_impl_range range = work->ranges[k];
+        long count = range.access == HD_IMPL_APPENDS ? work->appended : work->count;
+        if (state->buffers[k] && range.access != HD_IMPL_READS)
+            hd_impl_memcpy(place_in_range(work, k), state->buffers[k], (size_t)count * range.element_bytes, work->file,
+                           work->line);
+    }
+    state->appended += work->appended;
+    work->appended = 0;
+    work->first += work->count;
+}
+
+static long piece_length(struct hd_impl_work *work) {
+    long length = work->n - work->first, buffer_length = state_of(work)->buffer_length;
+    if (work->manner == HD_IMPL_SEARCHES) {
+        long least = elements_in(work, work->is_on_cpu ? CPU_SEARCH_BYTES : GPU_SEARCH_BYTES);
+        long grown = work->first / (work->is_on_cpu ? CPU_SEARCH_FRACTION : GPU_SEARCH_FRACTION) / least * least;
+        if (grown < least) grown = least;
+        if (grown < length) length = grown;
+    }
+    return buffer_length && buffer_length < length ? buffer_length : length;
+}
+
+static void prepare_piece(struct hd_impl_work *work) {
+    work->count = piece_length(work);
+    EACH_RANGE(k, work) {
+        void *buffer = state_of(work)->buffers[k];
+        work->at[k] = buffer ? buffer : place_in_range(work, k);
+        if (buffer && work->ranges[k].access & HD_IMPL_READS)
+            hd_impl_memcpy(buffer, place_in_range(work, k), (size_t)work->count * work->ranges[k].element_bytes,
+                           work->file, work->line);
+    }
+}
+
+static void end(struct hd_impl_work *work) {
+    struct state *state = state_of(work);
+    if (state->must_wait) wait_for(state->borrowed, place_of(work));
+    for (int k = 0; k < HD_IMPL_MOST_RANGES; k++) hd_impl_free(state->buffers[k], work->file, work->line);
+    for (int k = 0; k < MOST_TEMPORARIES; k++) hd_impl_free(state->temporaries[k], work->file, work->line);
+    borrow_queue(state->own);
+}
+
+bool hd_impl_next_piece(struct hd_impl_work *work) {
+    struct state *state = state_of(work);
+    if (!state->own && !begin(work)) return false;
+    if (work->count && !state->has_failed) finish_piece(work);
+    bool goes_on = work->first < work->n && !work->is_done && !state->has_failed;
+    if (goes_on) prepare_piece(work);
+    else end(work);
+    return goes_on;
+}
+
+void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes) {
+    struct state *state = state_of(work);
+    for (int k = 0; k < MOST_TEMPORARIES && !state->has_failed; k++)
+        if (!state->temporaries[k]) return state->temporaries[k] = allocate(work, bytes);
+    if (!state->has_failed) hd_impl_invalid("an algorithm asked for too many temporaries", work->file, work->line);
+    state->has_failed = true;
+    return NULL;
+}
