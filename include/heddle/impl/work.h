@@ -77,7 +77,8 @@ HD_API void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes);
 //
 //     HD_IMPL_UNLESS_NEGATIVE("hd_name", n) HD_IMPL_ON_HOST(statement) else statement
 //
-// The second statement runs in the calling thread: in a kernel, and always under HEDDLE_SERIAL.
+// The second statement runs in the calling thread: in a kernel, and always under HEDDLE_SERIAL. An hd_for in the first
+// draws no warning inside a kernel if the name of its index starts with hd_impl_.
 #define HD_IMPL_UNLESS_NEGATIVE(title, n)                                                                              \
     if ((n) < 0) hd_impl_invalid(title ": the count is negative", HD_IMPL_HERE);                                       \
     else

@@ -2,7 +2,7 @@
 
 static void report_serial_loops(const struct statement *statement) {
     each(struct statement *, inner, statement->inner) {
-        if (inner->kind == STATEMENT_FOR)
+        if (inner->kind == STATEMENT_FOR && !inner->is_of_algorithm)
             remark_at(inner->place, "this hd_for was not merged: each thread runs all of it");
         report_serial_loops(inner);
     }

@@ -66,6 +66,8 @@ static void enter(struct parser *parser, LLVMValueRef marker, enum statement_kin
     statement->clauses = takes_clauses ? claim_open(parser, statement) : list_new();
     if (kind != STATEMENT_COMBINE) list_add(around ? around->inner : parser->outermost, statement);
     list_add(parser->entered, statement);
+    statement->is_of_algorithm =
+        kind == STATEMENT_FOR && g_str_has_prefix(ir_name(LLVMGetOperand(call, FOR_INDEX)), MARKER_PREFIX);
 }
 
 static void leave(struct parser *parser, LLVMValueRef marker) {
@@ -128,7 +130,8 @@ static const char *obstacle_to_merging(const struct parser *parser, const struct
 }
 
 static void warn_unmerged(const struct statement *inner, const char *obstacle, enum warning_mode mode) {
-    if (warning_at(mode, inner->place,
+    if (!inner->is_of_algorithm &&
+        warning_at(mode, inner->place,
                    "this nested hd_for cannot be merged with the one around it, because %s; each thread runs it as a "
                    "serial loop [-Whd-nested-for]",
                    obstacle))

@@ -10,6 +10,7 @@ enum statement_kind { STATEMENT_FOR, STATEMENT_LAUNCH, STATEMENT_EVAL, STATEMENT
 struct statement {
     enum statement_kind kind;
     struct place place;
+    bool is_of_algorithm; // a loop of algorithms.h, which only host code reaches
     LLVMValueRef enter, leave;
     GPtrArray *clauses;       // of struct clause
     GPtrArray *inner;         // the statements written in the body
