@@ -11,6 +11,9 @@ else()
            "There is no nvcc of CUDA 12.4 or later, so the kit lacks the CUDA peers and the tests with cudart and cuBLAS.")
 endif()
 
+gpu_kit_add(device/reduce_order-as-on-cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same-as-cpu"
+            "${PROJECT_BINARY_DIR}/tests/device/programs/reduce_order-O2")
+
 get_property(contents GLOBAL PROPERTY HEDDLE_KIT_CONTENTS)
 get_property(targets GLOBAL PROPERTY HEDDLE_KIT_TARGETS)
 file(GENERATE OUTPUT contents CONTENT "${contents}")
@@ -20,3 +23,15 @@ add_custom_target(gpu_kit ${note}
           "${PROJECT_BINARY_DIR}/gpu-kit" 40000000
   VERBATIM)
 add_dependencies(gpu_kit heddle-info ${targets})
+
+# The script, and Heddle's side of the benchmarks, on the simulated driver.
+if(HEDDLE_HAS_LIBCLC)
+  add_dependencies(tests heddle-info bench_cuda_alone)
+  foreach(case outcomes deadline refusals)
+    add_test(NAME kit/${case} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-kit" "${PROJECT_BINARY_DIR}"
+                                      "${PROJECT_BINARY_DIR}/tests/device/programs/eval-O2" ${case})
+  endforeach()
+  add_test(NAME kit/benchmarks COMMAND "${PROJECT_BINARY_DIR}/bench/heddle-bench-cuda-alone" --verify)
+  set_tests_properties(kit/benchmarks PROPERTIES ENVIRONMENT "HEDDLE_DEVICE=cuda;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
+  set_tests_properties(kit/outcomes kit/deadline kit/refusals kit/benchmarks PROPERTIES LABELS kit TIMEOUT 120)
+endif()
