@@ -11,7 +11,8 @@ void check(cudaError_t error, const char *call) {
 
 const char *cuda_start(int device_index) {
     cudaError_t error = cudaSetDevice(device_index);
-    if (error == cudaErrorInsufficientDriver) return "the driver is older than the nvcc that built them";
+    if (error == cudaErrorInsufficientDriver || error == cudaErrorCallRequiresNewerDriver)
+        return "the driver is older than the nvcc that built them";
     check(error, "cudaSetDevice");
     printf("hdcc -O2 against nvcc %d.%d -O3\n", __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
     return nullptr;

@@ -14,7 +14,7 @@ static inline void start_cudart(void) {
     cudaError_t error = cudaSetDevice(hd_device_info(hd_current_device())->index);
     if (error == cudaSuccess) return;
     printf("The CUDA %d runtime does not start: %s\n", CUDART_VERSION / 1000, cudaGetErrorString(error));
-    exit(error == cudaErrorInsufficientDriver ? SKIPPED : EXIT_FAILURE);
+    exit(error == cudaErrorInsufficientDriver || error == cudaErrorCallRequiresNewerDriver ? SKIPPED : EXIT_FAILURE);
 }
 
 static inline void linger(void *unused) {
