@@ -67,7 +67,7 @@ static void enter(struct parser *parser, LLVMValueRef marker, enum statement_kin
     if (kind != STATEMENT_COMBINE) list_add(around ? around->inner : parser->outermost, statement);
     list_add(parser->entered, statement);
     statement->is_of_algorithm =
-        kind == STATEMENT_FOR && g_str_has_prefix(ir_name(LLVMGetOperand(call, FOR_INDEX)), MARKER_PREFIX);
+        kind == STATEMENT_FOR && g_str_has_prefix(ir_name(LLVMGetOperand(marker, FOR_INDEX)), MARKER_PREFIX);
 }
 
 static void leave(struct parser *parser, LLVMValueRef marker) {
