@@ -12,11 +12,12 @@
 struct stream;
 struct stamp;
 
-// The back end fills in the first three fields, and may embed this in a larger struct.
+// The back end fills in the first four fields, and may embed this in a larger struct.
 struct hd_device {
     const struct backend *backend;
     hd_device_properties properties;
     bool runs_any_warp_size; // so `properties` follows the size that the program pinned
+    bool allocates_slowly;   // so its pool keeps more
 
     hd_device *next; // among the open devices
     hd_queue *default_queue;

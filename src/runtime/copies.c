@@ -69,7 +69,7 @@ void hd_impl_memcpy(void *destination, const void *source, size_t bytes, const c
         report(&problem, place);
     else if (receiver && sender && receiver->backend != sender->backend)
         copy_between_backends(receiver, sender, queue, transfer, place);
-    else run_on(!receiver || sender == queue->device ? sender : receiver, queue, transfer, place);
+    else run_on(!receiver || (sender && sender == queue->device) ? sender : receiver, queue, transfer, place);
 }
 
 void hd_impl_memset(void *p, int byte, size_t bytes, const char *file, int line) {

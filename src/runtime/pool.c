@@ -14,7 +14,8 @@ enum {
     SPACE_COUNT = HD_PINNED + 1,
     SHARED_REGION_BYTES = 128 << 10,
     MAX_UNUSED_BYTES = 512 << 20,
-    UNUSED_SHARE = 16, // and at most this fraction of the device's memory
+    UNUSED_SHARE = 16,  // and at most this fraction of the device's memory
+    RETIRING_SHARE = 4, // past this fraction, waiting for the device is better than taking more
 };
 
 struct list {
@@ -25,7 +26,7 @@ struct pool {
     hd_device *device;
     struct list with_room[SPACE_COUNT][CLASS_COUNT]; // regions that have a free block
     struct list unused;                              // regions that have only free blocks, latest first
-    size_t unused_bytes, unused_limit;
+    size_t unused_bytes, unused_limit, retiring_bytes;
     struct block *retiring, **retiring_end; // oldest first
 };
 
@@ -34,7 +35,7 @@ struct pool *new_pool(hd_device *device) {
     if (!pool) return NULL;
     size_t share = device->properties.memory_bytes / UNUSED_SHARE;
     pool->device = device;
-    pool->unused_limit = share < MAX_UNUSED_BYTES ? share : MAX_UNUSED_BYTES;
+    pool->unused_limit = share < MAX_UNUSED_BYTES || device->allocates_slowly ? share : MAX_UNUSED_BYTES;
     pool->retiring_end = &pool->retiring;
     return pool;
 }
@@ -102,6 +103,7 @@ static void free_retired_blocks(struct pool *pool) {
     while (pool->retiring && pool->retiring->mark <= finished) {
         struct block *block = pool->retiring;
         pool->retiring = block->next;
+        pool->retiring_bytes -= block->region->block_bytes;
         put_block(pool, block);
         if (!block->region->blocks_taken && region_bytes(block->region) > pool->unused_limit)
             release_region(pool, block->region);
@@ -154,12 +156,14 @@ void *pool_allocate(struct pool *pool, hd_space space, size_t bytes) {
     if (bytes > PTRDIFF_MAX / 2) return NULL;
     lock(LOCK_MEMORY);
     free_retired_blocks(pool);
-    void *p = take_block(pool, space, bytes);
+    bool is_far_ahead = pool->retiring_bytes > pool->device->properties.memory_bytes / RETIRING_SHARE;
+    void *p = is_far_ahead ? NULL : take_block(pool, space, bytes);
     if (!p && pool->retiring) {
         unlock(LOCK_MEMORY);
         pool->device->backend->finished_work(pool->device, true);
         lock(LOCK_MEMORY);
         free_retired_blocks(pool);
+        p = take_block(pool, space, bytes);
     }
     if (!p) {
         trim(pool, 0);
@@ -173,6 +177,7 @@ void pool_retire(struct pool *pool, struct block *block) {
     block->live = false;
     block->mark = pool->device->backend->mark_work(pool->device);
     block->next = NULL;
+    pool->retiring_bytes += block->region->block_bytes;
     *pool->retiring_end = block;
     pool->retiring_end = &block->next;
     // A GPU's driver waits for the device when it takes memory back, and hd_free must not wait.

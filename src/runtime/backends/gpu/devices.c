@@ -49,8 +49,10 @@ static driver_result describe_gpu(struct gpu *gpu, struct capability *capability
 }
 
 static bool open_gpu(struct driver *driver, int ordinal, struct gpu *gpu, struct problem *problem) {
-    *gpu = (struct gpu){
-        .device.backend = driver->backend, .driver = driver, .ordinal = ordinal, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *gpu = (struct gpu){.device = {.backend = driver->backend, .allocates_slowly = true},
+                        .driver = driver,
+                        .ordinal = ordinal,
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
     struct capability capability = {0};
     driver_result result = describe_gpu(gpu, &capability);
     if (result)
