@@ -1,0 +1,62 @@
+# The cuda back end, on the simulated driver. What does not depend on the simulator also goes in the GPU kit.
+set(flags -std=c11 -O2 -D_GNU_SOURCE -pthread "-I${CMAKE_CURRENT_SOURCE_DIR}/../support")
+set(programs "${CMAKE_CURRENT_BINARY_DIR}/programs")
+
+# cuda_run(TEST COMMAND word... [SETTINGS name=value...])
+function(cuda_run test)
+  cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;SETTINGS")
+  add_test(NAME cuda/${test} COMMAND ${run_COMMAND})
+  set(settings "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:heddle_sim>" HEDDLE_DEVICE=cuda HEDDLE_SIM_PATIENCE_MS=0 ${run_SETTINGS})
+  set_tests_properties(cuda/${test} PROPERTIES LABELS cuda ENVIRONMENT "${settings}" SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()
+
+# cuda_test(NAME [SIMULATED | ALONE] [ARGUMENTS word...] [DEPENDS target...]) builds and runs NAME.c.
+function(cuda_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "SIMULATED;ALONE" "" "ARGUMENTS;DEPENDS")
+  hdcc_program(test-cuda-${name} SOURCES ${name}.c OUTPUT "${programs}/${name}" FLAGS ${flags})
+  add_dependencies(test-cuda-${name} heddle_sim ${test_DEPENDS})
+  add_dependencies(tests test-cuda-${name})
+  cuda_run(${name} COMMAND "${programs}/${name}" ${test_ARGUMENTS})
+  if(test_ALONE)
+    set(alone ALONE)
+  endif()
+  if(NOT test_SIMULATED)
+    gpu_kit_add(cuda/${name} ${alone} COMMAND "${programs}/${name}" ${test_ARGUMENTS} DEPENDS test-cuda-${name})
+  endif()
+endfunction()
+
+cuda_test(copies)
+cuda_run(copies-without-concurrent-access COMMAND "${programs}/copies" SETTINGS HEDDLE_SIM_CONCURRENT_MANAGED=0)
+cuda_test(failures)
+cuda_test(faults ALONE)
+cuda_test(foreign)
+cuda_test(large_launches)
+cuda_test(ordering)
+cuda_test(printing)
+cuda_test(process)
+cuda_test(refusals SIMULATED)
+
+foreach(number 1 2)
+  hdcc_program(test-cuda-plugin${number} SOURCES plugin.c OUTPUT "${programs}/plugin${number}.so"
+               FLAGS -O2 -fPIC -DNUMBER=${number} LINK -shared DEPENDS heddle_shared)
+endforeach()
+cuda_test(costs SIMULATED ARGUMENTS "${programs}/plugin1.so" "${programs}/plugin2.so"
+          DEPENDS test-cuda-plugin1 test-cuda-plugin2)
+
+# Parts that need no driver, built by the host's compiler under sanitizers.
+set(runtime "${PROJECT_SOURCE_DIR}/src/runtime")
+function(cuda_part_test name)
+  add_executable(test-cuda-${name} ${name}.c ${ARGN})
+  set_target_properties(test-cuda-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs OUTPUT_NAME ${name})
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(test-cuda-${name} PRIVATE -O1 ${sanitizers})
+  target_include_directories(test-cuda-${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" ../support)
+  target_link_libraries(test-cuda-${name} PRIVATE heddle_runtime_settings ${sanitizers})
+  add_dependencies(tests test-cuda-${name})
+  cuda_run(${name} COMMAND test-cuda-${name})
+endfunction()
+
+cuda_part_test(plans "${runtime}/backends/gpu/plan.c" "${runtime}/tiles.c")
+cuda_part_test(records "${runtime}/backends/gpu/format.c" "${PROJECT_SOURCE_DIR}/src/device/gpu/print.c")
+cuda_part_test(toolkit_header)
+target_include_directories(test-cuda-toolkit_header SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

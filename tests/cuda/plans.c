@@ -1,0 +1,75 @@
+// Seeded random launches get shapes that cover them, within the hardware's limits.
+#include <stdlib.h>
+
+#include "check.h"
+#include "runtime/backends/gpu/plan.h"
+
+static const struct gpu gpu = {
+    .device.properties.compute_units = 132, .max_grid = {INT32_MAX, 65535, 65535}, .max_block_z = 64};
+
+// From 1 to 2^bits, as often small as large.
+static int64_t random_extent(int bits) { return 1 + lrand48() % ((int64_t)1 << lrand48() % (bits + 1)); }
+
+static struct plan checked_plan(const struct launch *launch) {
+    struct plan plan;
+    plan_launch(&gpu, launch, &plan);
+    for (int axis = 0; axis < 3; axis++) {
+        CHECK(plan.piece[axis] >= 1 && plan.piece[axis] <= plan.grid[axis] && plan.piece[axis] <= gpu.max_grid[axis]);
+        CHECK(plan.grid[axis] * plan.stride[axis] >= plan.call.count[axis]);
+        CHECK((plan.grid[axis] - 1) * plan.stride[axis] < plan.call.count[axis]);
+    }
+    return plan;
+}
+
+static void try_nest(bool reduces) {
+    struct hd_kernel kernel = {
+        .kind = HD_KERNEL_FOR, .dimensions = 1 + lrand48() % 4, .result_bytes = random_extent(16)};
+    if (reduces) kernel.flags = HD_KERNEL_REDUCES | (lrand48() % 2 ? HD_KERNEL_ORDERED : 0);
+    struct hd_gpu_code code = {.whole.slots = HD_GPU_SLOT_PER_STRIP};
+    struct launch launch = {.kernel = &kernel, .code = &code, .count = 1};
+    for (uint64_t k = 0; k < kernel.dimensions; k++)
+        launch.count *= launch.space.extent[k] = random_extent(kernel.dimensions < 3 ? 30 : 15);
+    struct plan plan = checked_plan(&launch);
+    int64_t threads = plan.block[0] * plan.block[1] * plan.block[2], row = launch.space.extent[kernel.dimensions - 1];
+    CHECK(threads <= HD_GPU_FOR_THREADS && plan.block[2] <= 64);
+    if (reduces) {
+        int64_t strips_in_block = threads / HD_GPU_STRIP << plan.call.tile_shift;
+        CHECK_EQUAL(plan.call.strips, launch.count / row * ((row + 31) / 32));
+        CHECK_EQUAL(plan.grid[0], ((int64_t)plan.call.strips + strips_in_block - 1) / strips_in_block);
+        CHECK(plan.piece[0] == plan.grid[0] && (threads == HD_GPU_STRIP || plan.grid[0] >= 132));
+        CHECK_EQUAL(plan.slot_bytes, plan.grid[0] * (threads / HD_GPU_STRIP) * kernel.result_bytes);
+        return;
+    }
+    CHECK(plan.call.count[0] == row && row * plan.call.count[1] * plan.call.count[2] == launch.count);
+    for (int axis = 0; axis < 3; axis++) CHECK_EQUAL(plan.stride[axis], plan.block[axis]);
+    CHECK(threads >= 64 || threads >= launch.count);
+}
+
+static void try_grid(void) {
+    struct hd_kernel kernel = {.kind = HD_KERNEL_LAUNCH, .flags = HD_KERNEL_REDUCES, .result_bytes = random_extent(16)};
+    struct hd_gpu_code code = {.whole.slots = HD_GPU_SLOT_PER_STRIP, .padded.slots = HD_GPU_SLOT_PER_THREAD};
+    struct launch launch = {.kernel = &kernel, .code = &code};
+    int64_t threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        launch.space.grid[axis] = random_extent(18);
+        threads *= launch.space.block[axis] = random_extent(axis ? 2 : 6);
+    }
+    struct plan plan = checked_plan(&launch);
+    CHECK(plan.block[0] == (threads + 31) / 32 * 32 && plan.is_padded == (threads % 32 != 0));
+    int64_t slots = plan.piece[0] * plan.piece[1] * plan.piece[2] * (plan.is_padded ? plan.block[0] : threads / 32);
+    CHECK(plan.slot_bytes == slots * kernel.result_bytes && plan.slot_bytes <= 64 << 20);
+    for (int axis = 0; axis < 2; axis++)
+        CHECK_EQUAL((threads - 1) * plan.call.reciprocal[axis] >> HD_GPU_RECIPROCAL_BITS,
+                    (threads - 1) / launch.space.block[axis]);
+}
+
+int main(void) {
+    for (long seed = 0; seed < 20000; seed++) {
+        check_context("seed %ld", seed);
+        srand48(seed);
+        try_nest(false);
+        try_nest(true);
+        try_grid();
+    }
+    return verdict();
+}

@@ -1,0 +1,7 @@
+// Built twice. Its kernel is still queued when it returns.
+#include <heddle.h>
+#include <stdio.h>
+
+void speak(void) {
+    hd_launch(1, 1) printf("%d", NUMBER);
+}
