@@ -39,8 +39,11 @@ enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
 enum meeting {
     MEET_ONLY,
-    MEET_SHUFFLE, // four modes; b is the source lane
-    MEET_ALL = MEET_SHUFFLE + 4,
+    MEET_SHUFFLE_UP,
+    MEET_SHUFFLE_DOWN,
+    MEET_SHUFFLE_BUTTERFLY,
+    MEET_SHUFFLE_INDEX,
+    MEET_ALL,
     MEET_ANY,
     MEET_UNIFORM,
     MEET_BALLOT,
@@ -49,6 +52,17 @@ enum meeting {
     MEET_MATCH_ALL_32,
     MEET_MATCH_ALL_64,
 };
+
+// The lane that a shuffle reads, or -1 if that is out of range. `control` is its operand b, with c in the bits above 8.
+static inline int shuffle_source(enum meeting kind, int lane, uint64_t control) {
+    int distance = control % WARP_SIZE, clamp = (control >> 8) % WARP_SIZE, segment = (control >> 16) % WARP_SIZE;
+    int first = lane & segment, limit = first | (clamp & ~segment);
+    if (kind == MEET_SHUFFLE_UP) return lane - distance >= limit ? lane - distance : -1;
+    int source = kind == MEET_SHUFFLE_DOWN        ? lane + distance
+                 : kind == MEET_SHUFFLE_BUTTERFLY ? lane ^ distance
+                                                  : first | (distance & ~segment);
+    return source <= limit ? source : -1;
+}
 
 enum barrier_kind { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_COUNT, BARRIER_AND, BARRIER_OR, BARRIER_ALIGNED = 8 };
 
@@ -117,7 +131,7 @@ enum barrier_kind { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_COUNT, BARRIER_AND, BA
     X(JUMP_INDEXED, "as jump number a of the `site` that follow")                                                      \
     X(CALL, "jumps, and keeps the way back in d")                                                                      \
     X(RETURN, "to a")                                                                                                  \
-    X(MEET, "the variant is an enum meeting, a the value and c the member mask")                                       \
+    X(MEET, "the variant is an enum meeting, a the value, b a shuffle's control and c the member mask")                \
     X(BARRIER, "the variant is an enum barrier_kind, a the barrier, b the thread count or 0, c the predicate")         \
     X(EXIT, "")                                                                                                        \
     X(TRAP, "")                                                                                                        \

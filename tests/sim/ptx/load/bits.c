@@ -5,9 +5,12 @@ uint32_t part_of(struct loader *loader, uint32_t value, unsigned part, enum type
     return compute(loader, OP_SHIFT_RIGHT_U64, value, literal(loader, part * bits_of(type)), 0);
 }
 
-HELPER(joined) { return (a & low_bits(variant)) | b << variant; }
+HELPER(joined) { return (a & low_bits(variant)) | b << variant % 64; }
 
 uint32_t join(struct loader *loader, uint32_t low, uint32_t high, unsigned low_bit_count) {
+    uint64_t a, b;
+    if (is_literal(loader, low, &a) && is_literal(loader, high, &b))
+        return literal(loader, joined(a, b, 0, low_bit_count));
     return compute_with(loader, joined, low_bit_count, low, high, 0);
 }
 

@@ -6,23 +6,15 @@ static uint32_t meet(struct loader *loader, enum meeting kind, uint32_t a, uint3
     return compute_variant(loader, OP_MEET, kind, a, b, read_source(loader, B32));
 }
 
-enum shuffle { UP, DOWN, BUTTERFLY, INDEX };
-
-// The lane that lane a reads, plus WARP_SIZE if the lane that it asked for is in range.
-HELPER(source_lane) {
-    int lane = a, distance = b % WARP_SIZE, segment = (c >> 8) % WARP_SIZE;
-    int first = lane & segment, limit = first | (c % WARP_SIZE & ~segment);
-    int source = (int[]){lane - distance, lane + distance, lane ^ distance, first | (distance & ~segment)}[variant];
-    return (variant == UP ? source >= limit : source <= limit) ? source + WARP_SIZE : lane;
-}
+HELPER(source_in_range) { return shuffle_source(variant, a, b) >= 0; }
 
 DECODER(shuffle) {
-    enum shuffle mode = take_one(loader, "up down bfly idx");
+    enum meeting kind = MEET_SHUFFLE_UP + take_one(loader, "up down bfly idx");
     uint32_t d = read_target(loader, take_type(loader, ONLY(B32))), p = read_second_target(loader);
-    uint32_t a = read_source(loader, B32), b = read_source(loader, B32), c = read_source(loader, B32);
-    uint32_t source = compute_with(loader, source_lane, mode, SLOT_LANE, b, c);
-    assign(loader, d, meet(loader, MEET_SHUFFLE + mode, a, source));
-    if (p) assign(loader, p, compare(loader, GREATER | EQUAL, U32, source, literal(loader, WARP_SIZE)));
+    uint32_t a = read_source(loader, B32), b = read_source(loader, B32);
+    uint32_t control = join(loader, b, read_source(loader, B32), 8);
+    assign(loader, d, meet(loader, kind, a, control));
+    if (p) assign(loader, p, compute_with(loader, source_in_range, kind, SLOT_LANE, control, 0));
 }
 
 DECODER(vote) {

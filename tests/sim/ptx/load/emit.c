@@ -15,6 +15,12 @@ uint32_t literal(struct loader *loader, uint64_t bits) {
     return number;
 }
 
+bool is_literal(const struct loader *loader, uint32_t value, uint64_t *bits) {
+    const struct value *known = value_at(loader, value);
+    *bits = known->constant.value;
+    return known->kind == VALUE_CONSTANT && !known->constant.bytes;
+}
+
 uint32_t parameter_value(struct loader *loader, uint32_t offset, enum type type) {
     uint32_t number = new_value(loader, VALUE_CONSTANT);
     value_at(loader, number)->constant =
@@ -46,9 +52,8 @@ uint32_t compute_with(struct loader *loader, helper *function, unsigned variant,
 
 uint32_t extend(struct loader *loader, uint32_t value, enum type type) {
     if (bytes_of(type) == 8) return value;
-    const struct value *known = value_at(loader, value);
-    if (known->kind == VALUE_CONSTANT && !known->constant.bytes)
-        return literal(loader, extend_bits(known->constant.value, bits_of(type), is_signed(type)));
+    uint64_t bits;
+    if (is_literal(loader, value, &bits)) return literal(loader, extend_bits(bits, bits_of(type), is_signed(type)));
     return compute(loader, (is_signed(type) ? OP_SIGN_EXTEND_8 : OP_ZERO_EXTEND_8) + bytes_of(type) / 2, value, 0, 0);
 }
 

@@ -104,6 +104,7 @@ void assign_slots(struct loader *loader, uint32_t first_operation);
 // emit.c. The operation that emit returns moves with the next one.
 uint32_t new_value(struct loader *loader, int kind);
 uint32_t literal(struct loader *loader, uint64_t bits);
+bool is_literal(const struct loader *loader, uint32_t value, uint64_t *bits);
 uint32_t parameter_value(struct loader *loader, uint32_t offset, enum type type);
 struct operation *emit(struct loader *loader, struct operation operation);
 uint32_t compute(struct loader *loader, enum code code, uint32_t a, uint32_t b, uint32_t c);

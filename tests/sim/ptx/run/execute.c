@@ -53,8 +53,19 @@ enum stop ptx_execute(struct run *run, struct thread *thread, int fuel) {
 #define c slots[operation->c]
 #define d slots[operation->d]
 #define LOCAL(address) (run->sites[SPACE_LOCAL].host + ((address) - LOCAL_START))
-#define DISPATCH() goto *handlers[operation->code]
-#define NEXT() goto *handlers[(++operation)->code]
+// No two of these comments are alike, or the compiler would merge the jumps, which the CPU then predicts less well.
+#define DISPATCH_FROM(place)                                                                                           \
+    do {                                                                                                               \
+        const void *handler = handlers[operation->code];                                                               \
+        __asm__("# %c1" : "+r"(handler) : "i"(place));                                                                 \
+        goto *handler;                                                                                                 \
+    } while (0)
+#define DISPATCH() DISPATCH_FROM(__COUNTER__)
+#define NEXT()                                                                                                         \
+    do {                                                                                                               \
+        operation++;                                                                                                   \
+        DISPATCH();                                                                                                    \
+    } while (0)
 #define BURN_AND_ADVANCE(cost, distance)                                                                               \
     do {                                                                                                               \
         int64_t step = (distance);                                                                                     \
@@ -118,10 +129,10 @@ COPY_LOCAL:
     memcpy(LOCAL(a), LOCAL(b), c);
     NEXT();
 POISON_LOCAL:
-    fill((void *)LOCAL(a), b / sizeof(uint64_t), poison(run));
+    poison(run, LOCAL(a), b);
     NEXT();
 POISON_SLOTS:
-    fill(slots + operation->offset, operation->site, poison(run));
+    poison(run, slots + operation->offset, operation->site * sizeof *slots);
     NEXT();
 CALL:
     d = operation + 1 - run->program->operations;

@@ -8,42 +8,49 @@ static uint32_t lanes_with(const uint64_t values[WARP_SIZE], uint32_t lanes, uin
     return found;
 }
 
-static void exchange(struct run *run, struct warp *warp, uint32_t lanes, enum meeting kind) {
-    uint64_t values[WARP_SIZE];
-    uint32_t ballot = 0;
+static uint64_t vote(enum meeting kind, const uint64_t values[WARP_SIZE], uint32_t lanes) {
+    uint32_t ballot = lanes_with(values, lanes, 1, 1);
+    if (kind == MEET_BALLOT) return ballot;
+    return kind == MEET_ALL ? ballot == lanes : kind == MEET_ANY ? ballot != 0 : ballot == lanes || !ballot;
+}
+
+static uint32_t match(enum meeting kind, const uint64_t values[WARP_SIZE], uint32_t lanes, unsigned lane) {
+    bool wide = kind == MEET_MATCH_ANY_64 || kind == MEET_MATCH_ALL_64;
+    uint32_t alike = lanes_with(values, lanes, values[lane], wide ? 64 : 32);
+    return kind < MEET_MATCH_ALL_32 || alike == lanes ? alike : 0;
+}
+
+static void exchange(struct run *run, const uint64_t values[WARP_SIZE], uint32_t lanes, enum meeting kind) {
+    uint64_t result = kind >= MEET_ALL ? vote(kind, values, lanes) : 0;
     FOR_EACH_BIT(lane, lanes) {
-        values[lane] = warp->threads[lane].slots[warp->threads[lane].at->a];
-        ballot |= (uint32_t)(values[lane] & 1) << lane;
-    }
-    FOR_EACH_BIT(lane, lanes) {
-        const struct thread *thread = &warp->threads[lane];
-        uint64_t *result = &thread->slots[thread->at->d];
-        switch (kind) {
-        case MEET_ALL: *result = ballot == lanes; break;
-        case MEET_ANY: *result = ballot != 0; break;
-        case MEET_UNIFORM: *result = ballot == lanes || !ballot; break;
-        case MEET_BALLOT: *result = ballot; break;
-        case MEET_MATCH_ANY_32: *result = lanes_with(values, lanes, values[lane], 32); break;
-        case MEET_MATCH_ANY_64: *result = lanes_with(values, lanes, values[lane], 64); break;
-        case MEET_MATCH_ALL_32: *result = lanes_with(values, lanes, values[lane], 32) == lanes ? lanes : 0; break;
-        case MEET_MATCH_ALL_64: *result = lanes_with(values, lanes, values[lane], 64) == lanes ? lanes : 0; break;
-        default: {
-            unsigned source = thread->slots[thread->at->b] % WARP_SIZE;
-            *result = lanes >> source & 1 ? values[source] : poison(run);
+        const struct thread *thread = &run->warp->threads[lane];
+        if (kind < MEET_ALL) {
+            int source = shuffle_source(kind, lane, thread->slots[thread->at->b]);
+            if (source < 0) source = lane;
+            result = lanes >> source & 1 ? values[source] : poison_word(run);
+        } else if (kind > MEET_BALLOT) {
+            result = match(kind, values, lanes, lane);
         }
-        }
+        thread->slots[thread->at->d] = result;
     }
 }
 
-static void try_to_meet(struct run *run, struct warp *warp, unsigned lane) {
+static bool all_have_come(const struct warp *warp, unsigned lane) {
+    return !(warp->masks[lane] & warp->live & ~warp->meeting);
+}
+
+static void try_to_meet(struct run *run, unsigned lane) {
+    struct warp *warp = run->warp;
     uint32_t mask = warp->masks[lane], lanes = mask & warp->live;
-    if (lanes & ~warp->meeting) return;
     enum meeting kind = warp->threads[lane].at->variant;
-    // A lane that waits for something else may yet come. If it does not, that is a deadlock.
+    uint64_t values[WARP_SIZE];
     FOR_EACH_BIT(other, lanes) {
-        if (warp->masks[other] != mask || warp->threads[other].at->variant != kind) return;
+        const struct thread *thread = &warp->threads[other];
+        // A lane that waits for something else may yet come. If it does not, that is a deadlock.
+        if (warp->masks[other] != mask || thread->at->variant != kind) return;
+        values[other] = thread->slots[thread->at->a];
     }
-    if (kind != MEET_ONLY) exchange(run, warp, lanes, kind);
+    if (kind != MEET_ONLY) exchange(run, values, lanes, kind);
     warp->meeting &= ~lanes;
     release(warp, lanes);
 }
@@ -59,13 +66,13 @@ void ptx_meet(struct run *run) {
                   mask, warp->present);
     warp->masks[run->lane] = mask;
     warp->meeting |= 1u << run->lane;
-    try_to_meet(run, warp, run->lane);
+    if (all_have_come(warp, run->lane)) try_to_meet(run, run->lane);
 }
 
 void ptx_excuse_from_meetings(struct run *run) {
     struct warp *warp = run->warp;
     FOR_EACH_BIT(lane, warp->meeting) {
-        if (warp->meeting >> lane & 1) try_to_meet(run, warp, lane);
+        if (warp->meeting >> lane & 1 && all_have_come(warp, lane)) try_to_meet(run, lane);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "program.h"
 
 #include <setjmp.h>
+#include <wchar.h>
 
 enum { MAX_WARPS = 32, BARRIERS = 16, RESIDENT_BLOCKS = 3, KNOWN_RANGES = 16, WATCHED_ADDRESSES = 4096 };
 
@@ -80,11 +81,11 @@ static inline uint64_t draw(struct run *run) {
     return bits ^ bits >> 31;
 }
 
-// A NaN as a double and as two floats, an illegal address, and true or false by chance.
-static inline uint64_t poison(struct run *run) { return 0xfffa5a00ffda5a00 | (draw(run) & 0xff000000ff); }
+// A NaN as a float and, twice over, as a double; an illegal address; and true or false by chance.
+static inline uint32_t poison_word(struct run *run) { return 0xfffa5a00 | (draw(run) & 0xff); }
 
-static inline void fill(uint64_t *words, size_t count, uint64_t value) {
-    for (size_t i = 0; i < count; i++) words[i] = value;
+static inline void poison(struct run *run, void *memory, size_t bytes) {
+    wmemset(memory, poison_word(run), bytes / sizeof(wchar_t));
 }
 
 // Lets waiting lanes go on to their next operation.

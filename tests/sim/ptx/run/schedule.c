@@ -125,7 +125,7 @@ static void start_block(struct run *run, struct block *block, uint64_t number) {
         block->index[i] = number % run->launch->grid[i];
         number /= run->launch->grid[i];
     }
-    fill((void *)block->shared, shared_room(run) / sizeof(uint64_t), poison(run));
+    poison(run, block->shared, shared_room(run));
     memset(block->barriers, 0, sizeof block->barriers);
     block->live = block->ready = low_bits(warps_per_block(run));
     FOR_EACH_BIT(i, block->live) {
