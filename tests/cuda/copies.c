@@ -18,7 +18,8 @@ static unsigned char *allocate_on(hd_device *device) {
 }
 
 // No wait comes between the steps, and ordinary memory is changed as soon as a call returns.
-static void copy_and_fill(struct memory to, struct memory from, long bytes) {
+static void copy_and_fill(struct memory to, struct memory from, bool is_large) {
+    long bytes = is_large ? LARGE : 100;
     static int round;
     const unsigned char *expected = pattern + ++round % 256;
     memcpy(seen, expected, bytes);
@@ -91,7 +92,7 @@ int main(void) {
         for (const struct memory *to = kinds; to->bytes; to++) {
             for (const struct memory *from = kinds; from->bytes; from++) {
                 check_context("%s to %s memory in queue %d", from->name, to->name, queue);
-                if (to != from) copy_and_fill(*to, *from, 100), copy_and_fill(*to, *from, LARGE);
+                if (to != from) copy_and_fill(*to, *from, false), copy_and_fill(*to, *from, true);
             }
             overlapping_ranges_move(to->bytes);
         }

@@ -23,7 +23,8 @@ static const char *const counted[] = {"cuDevicePrimaryCtxRetain",
 static const char *calls(void) {
     static long before[LENGTH(counted)];
     static char text[1000];
-    size_t used = *text = 0;
+    size_t used = 0;
+    *text = 0;
     for (long k = 0; k < LENGTH(counted); k++) {
         long now = DRIVER(heddle_sim_count)(counted[k]);
         if (now > before[k]) used += snprintf(text + used, sizeof text - used, "%s %ld ", counted[k], now - before[k]);
@@ -51,7 +52,7 @@ static long sum(const int *p) {
 
 static void stay_on_the_cpu(void) {
     setenv("HEDDLE_DEVICE", "cpu", 1);
-    int *p = hd_new(int, 100), copy[100];
+    int *p = hd_new(int, 100), copy[100] = {0};
     fill(p);
     hd_copy(copy, p, 100);
     CHECK(hd_count(copy, 100, 1) == 100 && hd_space_of(copy) == HD_HOST);

@@ -30,13 +30,11 @@ static inline bool is_simulated(void) { return dlsym(dlopen("libcuda.so.1", RTLD
 // Keeps the current queue busy while the host goes on. The simulator puts all work off anyway.
 static inline void keep_queue_busy(void) {
     long rounds = is_simulated() ? 1 : 2000000;
-    uint64_t *sink = hd_new(uint64_t, 1);
     hd_launch(1, 1) {
         uint64_t value = 0;
         for (long k = 0; k < rounds; k++) value = scramble(value);
-        *sink = value;
+        if (!value) abort();
     }
-    hd_free(sink);
 }
 
 // For a scenario in a child, which makes checks of its own.

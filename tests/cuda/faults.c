@@ -38,8 +38,9 @@ static void fault_among_others_and_never_wait(void) {
     for (int k = 0; k < 200; k++) clear(p);
 }
 
+// The allocation fails.
 static void follow_null(void) {
-    clear(NULL);
+    clear(hd_new(int, -1));
     hd_wait();
 }
 

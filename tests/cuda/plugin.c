@@ -2,6 +2,10 @@
 #include <heddle.h>
 #include <stdio.h>
 
+#ifndef NUMBER
+#define NUMBER 1
+#endif
+
 void speak(void) {
     hd_launch(1, 1) printf("%d", NUMBER);
 }

@@ -13,12 +13,14 @@ static void wait_in_every_way(void) {
     say(3);
     hd_event *event = hd_event_record();
     hd_event_wait(event);
+    hd_event_free(event);
     printf("b");
     say(4);
     hd_copy(&value, p, 1);
     printf("c");
     say(5);
-    hd_queue_after(own, hd_event_record());
+    hd_queue_after(own, event = hd_event_record());
+    hd_event_free(event);
     hd_use_queue(own);
     hd_wait();
     printf("d");

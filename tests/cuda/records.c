@@ -13,22 +13,22 @@ enum { CAPACITY = 1024 };
 static uint64_t words[CAPACITY / 8 + 1], used;
 static struct hd_gpu_log gpu_log = {&used, CAPACITY, (char *)words};
 static struct hd_print_record *const record = (struct hd_print_record *)words;
-static struct problem problem;
+static struct problem refusal;
 static char printed[1024];
 
-bool fail(struct problem *failed, hd_status status, const char *format, ...) {
+bool fail(struct problem *problem, hd_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(failed->message, sizeof failed->message, format, arguments);
+    vsnprintf(problem->message, sizeof problem->message, format, arguments);
     va_end(arguments);
-    failed->status = status;
+    problem->status = status;
     return false;
 }
 
 static bool format_record(void) {
     memset(printed, 0, sizeof printed);
     FILE *output = fmemopen(printed, sizeof printed, "w");
-    bool is_printed = print_record(output, record, &problem);
+    bool is_printed = print_record(output, record, &refusal);
     fclose(output);
     return is_printed;
 }
@@ -82,7 +82,7 @@ static void wrong_formats_are_refused(void) {
     for (long k = 0; k < LENGTH(cases); k++) {
         check_context("%s", cases[k][0]);
         CHECK(!print(cases[k][0], 1, (uint64_t[]){1}) && !*printed);
-        CHECK_CONTAINS(problem.message, cases[k][1]);
+        CHECK_CONTAINS(refusal.message, cases[k][1]);
     }
 }
 

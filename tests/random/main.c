@@ -26,6 +26,7 @@ static void limit_time(void *seconds) {
 static bool run(const char *const *arguments, const char *instruction_set, unsigned seconds, GString *report) {
     g_auto(GStrv) environment = g_get_environ();
     if (instruction_set) environment = g_environ_setenv(environment, "HEDDLE_CPU_ISA", instruction_set, true);
+    environment = g_environ_setenv(environment, "HEDDLE_DEVICE", "cpu", false);
     g_autofree char *output = NULL, *errors = NULL;
     g_autoptr(GError) error = NULL;
     int status;

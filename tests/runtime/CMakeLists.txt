@@ -36,7 +36,8 @@ function(runtime_variant variant)
     target_link_libraries(test-runtime-${name} PRIVATE ${common})
     runtime_test(${name} test-runtime-${name})
     # ThreadSanitizer would otherwise sleep for a second at the end of every child.
-    set_tests_properties(runtime/${name} PROPERTIES ENVIRONMENT TSAN_OPTIONS=atexit_sleep_ms=0)
+    # These tests are not about a real GPU, and its driver does not work under the sanitizers.
+    set_tests_properties(runtime/${name} PROPERTIES ENVIRONMENT "TSAN_OPTIONS=atexit_sleep_ms=0;CUDA_VISIBLE_DEVICES=-1")
   endforeach()
 endfunction()
 

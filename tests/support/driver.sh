@@ -12,6 +12,8 @@ mkdir "$work/folder" "$work/temporary"
 cd "$work/folder"
 export TMPDIR="$work/temporary"
 unset HEDDLE_TARGETS
+# Or a machine with a GPU would run the programs there.
+export HEDDLE_DEVICE=cpu
 : >"$work/said"
 
 hdcc() { "$HDCC" "$@"; }
