@@ -3,7 +3,6 @@
 # shellcheck source=tests/support/driver.sh
 . "$(dirname "$0")/../support/driver.sh"
 
-
 is_silent hdcc "$programs/warp_size.c" -o warp_size
 prints "pinned 0, most 64, host 32, device 32" ./warp_size
 for size in 1 16 64; do
