@@ -1,7 +1,9 @@
-# One body for all devices: the tests run on whichever HEDDLE_DEVICE names.
+# One body for all devices.
 set(support "${CMAKE_CURRENT_SOURCE_DIR}/../support")
 set(instruction_sets avx512 avx2 baseline)
+set(simulated_driver "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
 
+find_program(HEDDLE_PTXAS ptxas HINTS "${CUDAToolkit_BIN_DIR}")
 find_library(HEDDLE_MPFR mpfr)
 find_path(HEDDLE_MPFR_INCLUDE mpfr.h)
 
@@ -47,10 +49,19 @@ function(device_test name)
     endforeach()
     foreach(program IN LISTS programs)
       foreach(set IN LISTS instruction_sets)
-        device_run(${program}-${set} ${program} HEDDLE_CPU_ISA=${set})
+        device_run(${program}-${set} ${program} HEDDLE_DEVICE=cpu HEDDLE_CPU_ISA=${set})
       endforeach()
     endforeach()
+    if(HEDDLE_HAS_LIBCLC)
+      string(SUBSTRING ${level} 1 1 seed)
+      device_run(${name}-${level}-cuda ${name}-${level} HEDDLE_DEVICE=cuda HEDDLE_SIM_SEED=${seed} "${simulated_driver}")
+    endif()
   endforeach()
+  if(HEDDLE_HAS_LIBCLC)
+    add_test(NAME ptxas/${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/../ptx/assemble.sh" "${HEDDLE_PTXAS}"
+                                        "${CMAKE_CURRENT_BINARY_DIR}/objects/test-${name}-O2/${name}_c.o")
+    set_tests_properties(ptxas/${name} PROPERTIES LABELS ptx SKIP_RETURN_CODE 77)
+  endif()
   gpu_kit_add(device/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}-O2" DEPENDS test-${name}-O2)
   if(test_SERIAL)
     serial_test(${name})
@@ -79,6 +90,7 @@ device_test(reduce_arrays SERIAL)
 device_test(reduce_edges SERIAL)
 device_test(reduce_with SERIAL)
 device_test(reduce_launch WARP_SIZES 8)
+device_test(reduce_tree WARP_SIZES 8)
 device_test(reduce_order)
 device_program(reduce_order-O2-warp8 reduce_order -O2 --hd-warp-size=8)
 add_test(NAME device/reduce_order-same-bits COMMAND sh "${support}/same_output.sh" programs/reduce_order-O0
@@ -87,7 +99,9 @@ set_tests_properties(device/reduce_order-same-bits PROPERTIES LABELS device TIME
 
 # Blocks and warps
 device_test(thread_ids WARP_SIZES 1 8 64)
+device_test(tall_grids)
 device_test(shared_memory)
+device_test(memory_spaces)
 device_test(barriers WARP_SIZES 1 8 64)
 device_test(votes WARP_SIZES 1 8 64)
 device_test(shuffles WARP_SIZES 1 8 64)
@@ -128,7 +142,7 @@ device_test(count_types SERIAL)
 
 # Billions of iterations, so only once.
 device_program(huge_ranges-O2 huge_ranges -O2)
-device_run(huge_ranges-O2 huge_ranges-O2)
+device_run(huge_ranges-O2 huge_ranges-O2 HEDDLE_DEVICE=cpu)
 gpu_kit_add(device/huge_ranges COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/huge_ranges-O2" DEPENDS test-huge_ranges-O2)
 
 # Kernels and the runtime
