@@ -95,7 +95,8 @@ device_test(reduce_order)
 device_program(reduce_order-O2-warp8 reduce_order -O2 --hd-warp-size=8)
 add_test(NAME device/reduce_order-same-bits COMMAND sh "${support}/same_output.sh" programs/reduce_order-O0
                                                     programs/reduce_order-O2 programs/reduce_order-O2-warp8)
-set_tests_properties(device/reduce_order-same-bits PROPERTIES LABELS device TIMEOUT 300)
+set_tests_properties(device/reduce_order-same-bits PROPERTIES LABELS device TIMEOUT 300
+                     ENVIRONMENT "OTHER_DEVICES=$<$<BOOL:${HEDDLE_HAS_LIBCLC}>:cuda>;${simulated_driver}")
 
 # Blocks and warps
 device_test(thread_ids WARP_SIZES 1 8 64)

@@ -64,22 +64,41 @@ static const struct word words[] = {{'o', "one"}, {'t', "three"}};
 struct wide {
     long first, second;
     __extension__ _BitInt(256) middle;
-    long double copied;
     int last;
 };
 
 static void the_layout_is_the_hosts(void) {
     CHECK_VALUES(9, words[i % 2].text[2] + words[i % 2].initial);
     struct wide *x = ZEROED(struct wide, 4);
-    x[0].copied = 1.25L;
+
     hd_for(i, 1, 4) {
         x[i].middle = i;
         x[i].middle <<= 200;
-        x[i].copied = x[0].copied;
+
         x[i].last = (int)i;
     }
     WAIT();
-    for (int i = 1; i < 4; i++) CHECK(x[i].middle >> 200 == i && x[i].copied == 1.25L && x[i].last == i);
+    for (int i = 1; i < 4; i++) CHECK(x[i].middle >> 200 == i && x[i].last == i);
+    hd_free(x);
+}
+
+static const struct {
+    char tag;
+    long double value;
+} extended[] = {{'a', 1.5L}, {'b', -0x1p9000L}};
+__extension__ static const _Float16 halves[] = {0.5, 3}, lone_half = 2;
+
+static void odd_floats_are_copied_whole(void) {
+    long double *x = ZEROED(long double, 8);
+    x[7] = 1 / 3.0L;
+    hd_for(i, 4) {
+        long double value = extended[i % 2].value;
+        for (long k = 2; k < i; k++) value = x[k + 5];
+        x[i] = value;
+    }
+    WAIT();
+    CHECK(x[0] == 1.5L && x[1] == -0x1p9000L && x[2] == 1.5L && x[3] == 1 / 3.0L);
+    CHECK_VALUES(3, 2 * (float)*(i < 2 ? halves + i : &lone_half));
     hd_free(x);
 }
 
@@ -90,5 +109,6 @@ int main(void) {
     restrict_allows_derived_pointers(x, hd_eval(x[0]));
     hd_free(x);
     the_layout_is_the_hosts();
+    odd_floats_are_copied_whole();
     return verdict();
 }

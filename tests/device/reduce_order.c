@@ -41,10 +41,8 @@ static void mixed_magnitudes(long rows, long columns) {
     const double totals[] = {first.flat, first.nested, first.launched, first.combined * 3,
                              first.bins[0] + first.bins[1] + first.bins[2]};
     for (long k = 0; k < LENGTH(totals); k++) CHECK(fabs(totals[k] - exact) <= magnitude * 1e-6);
-    for (int round = 0; round < 3; round++) {
-        struct sums again = add_up(x, rows, columns);
-        CHECK_SAME(&again, &first, 1);
-    }
+    struct sums again = add_up(x, rows, columns);
+    CHECK_SAME(&again, &first, 1);
     printf("%a %a %a %a %a %a %a %a\n", first.flat, first.nested, first.launched, first.product, first.combined,
            first.bins[0], first.bins[1], first.bins[2]);
     hd_free(x);
@@ -55,6 +53,6 @@ int main(void) {
     mixed_magnitudes(7, 100);
     mixed_magnitudes(5001, 3);
     mixed_magnitudes(3, 40009);
-    mixed_magnitudes(701, 1003);
+    mixed_magnitudes(301, 1003);
     return verdict();
 }

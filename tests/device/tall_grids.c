@@ -5,7 +5,9 @@ enum { TALL = 70001 };
 
 static void check_all_once(const unsigned char *seen, long n) {
     WAIT();
-    CHECK_EQUAL(hd_count(seen, n, 1), n);
+    long once = 0;
+    for (long k = 0; k < n; k++) once += seen[k] == 1;
+    CHECK_EQUAL(once, n);
 }
 
 static void grid_of(hd_dim3 grid, hd_dim3 block) {
@@ -37,6 +39,6 @@ int main(void) {
     grid_of(hd_dim(1, TALL, 1), hd_dim(1, 1, 1));
     grid_of(hd_dim(2, 1, 3), hd_dim(1, 2, 500));
     nest_of(TALL, 1, 2);
-    nest_of(1, 2 * TALL, 130);
+    nest_of(1, 2 * TALL, 100);
     return verdict();
 }

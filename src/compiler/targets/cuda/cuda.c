@@ -4,6 +4,7 @@
 #include "ir/passes.h"
 #include "targets/cuda/atomics.h"
 #include "targets/cuda/initialiser.h"
+#include "targets/cuda/odd_floats.h"
 #include "targets/cuda/ptx.h"
 #include "targets/gpu/kernels.h"
 
@@ -38,6 +39,7 @@ static void compile(struct target_job *job, GPtrArray *built, LLVMTargetMachineR
     if (!optimise_gpu_kernels(module, entries, libc, machine)) return;
     each(struct entry *, entry, entries) lower_atomics(LLVMGetNamedFunction(module, entry->name));
     ir_run_passes(module, "always-inline", NULL);
+    hide_odd_floats(module);
     const char *initialiser = build_initialiser(module);
     ir_save(module, job->settings->stem, "cuda");
     g_autofree char *ptx = emit_ptx(module, machine);

@@ -30,12 +30,30 @@ static void declare_global(LLVMValueRef pointer) {
     LLVMSetOperand(global, 0, pointer);
 }
 
+// LLVM 22.1 leaves a phi without an operand if that is derived from generic constants alone (llvm-project pull request
+// 205749). A frozen constant is none.
+static void freeze_constant_bases(LLVMValueRef instruction) {
+    bool is_step = ir_is(instruction, LLVMGetElementPtr);
+    if (LLVMTypeOf(instruction) != ir_pointer() ||
+        !(is_step || ir_is(instruction, LLVMPHI) || ir_is(instruction, LLVMSelect)))
+        return;
+    ir_foreach_operand(k, instruction) {
+        LLVMValueRef base = LLVMGetOperand(instruction, k);
+        bool is_table = LLVMIsAConstant(base) && LLVMIsAGlobalVariable(ir_base_pointer(base));
+        if (!is_table && !(is_step && k == 0 && (LLVMIsNull(base) || LLVMIsUndef(base)))) continue;
+        g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(ir_function_of(instruction));
+        LLVMSetOperand(instruction, k, LLVMBuildFreeze(builder, base, ""));
+        if (is_table) declare_global(LLVMGetOperand(instruction, k));
+    }
+}
+
 void infer_global_pointers(LLVMValueRef entry, LLVMTargetMachineRef machine) {
     bool may_be_own = own_memory_escapes(entry);
     ir_foreach_in_function(value, entry) {
         bool is_new_pointer =
             LLVMTypeOf(value) == ir_pointer() && (ir_is(value, LLVMLoad) || ir_is(value, LLVMIntToPtr));
         if (is_new_pointer && (!may_be_own || comes_from_host(value))) declare_global(value);
+        freeze_constant_bases(value);
     }
     ir_run_function_passes(entry, "infer-address-spaces", machine);
 }

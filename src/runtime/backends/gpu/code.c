@@ -42,12 +42,26 @@ static bool compile_module(struct gpu *gpu, const void *image, struct driver_mod
     return false;
 }
 
-static struct loaded_module *module_for(struct gpu *gpu, const void *image, struct problem *problem) {
+// Any stream may use the module next, so this waits.
+static bool initialise_module(struct gpu *gpu, struct driver_module *module, const char *name,
+                              struct problem *problem) {
+    const struct entry_points *call = &gpu->driver->call;
+    struct driver_function *function;
+    driver_result result = call->find_function(&function, module, name);
+    if (!result) result = call->launch(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL);
+    if (!result) result = call->wait_for_stream(NULL);
+    if (result) call->unload_module(module);
+    return succeeded(gpu, result, "set up this kernel's constants", problem);
+}
+
+static struct loaded_module *module_for(struct gpu *gpu, const struct hd_gpu_code *code, struct problem *problem) {
+    const void *image = code->module;
     for (struct loaded_module *module = modules; module; module = module->next)
         if (module->gpu == gpu && module->image == image) return module;
     struct loaded_module *module = malloc(sizeof *module);
     if (!module) fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of host memory");
-    else if (compile_module(gpu, image, &module->handle, problem)) {
+    else if (compile_module(gpu, image, &module->handle, problem) &&
+             (!code->initialiser || initialise_module(gpu, module->handle, code->initialiser, problem))) {
         // The driver's compiler is a library that it loads now, with exit handlers of its own.
         if (!modules) finish_before_driver_exits();
         *module = (struct loaded_module){gpu, image, module->handle, modules};
@@ -66,7 +80,7 @@ static bool load_function(struct gpu *gpu, const struct launch *launch, size_t p
     if (!functions) return fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of host memory");
     __atomic_store_n(&launch->kernel->state[driver->state_word], (uintptr_t)functions, __ATOMIC_RELEASE);
 
-    const struct loaded_module *module = module_for(gpu, code->module, problem);
+    const struct loaded_module *module = module_for(gpu, code, problem);
     struct driver_function *handle;
     if (!module ||
         !succeeded(gpu, driver->call.find_function(&handle, module->handle, name), "load this kernel", problem))
