@@ -110,7 +110,7 @@ static void queues_are_streams(void) {
     hd_use_queue(first);
     hd_queue_free(queue);
     // The stream is still the caller's.
-    CUDA(cudaStreamQuery(stream));
+    CUDA(cudaStreamSynchronize(stream));
     CUDA(cudaStreamDestroy(stream));
 }
 
