@@ -9,7 +9,8 @@ function(hdcc_object output source)
     VERBATIM)
 endfunction()
 
-set(HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/common.bc" "${PROJECT_BINARY_DIR}/lib/heddle/cpu.bc")
+set(HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/common.bc" "${PROJECT_BINARY_DIR}/lib/heddle/cpu.bc"
+                          "${PROJECT_BINARY_DIR}/lib/heddle/check.bc")
 if(HEDDLE_HAS_LIBCLC)
   list(APPEND HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/cuda.bc")
   set(HEDDLE_GPU_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/cuda-libc.bc")

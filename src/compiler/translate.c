@@ -31,12 +31,16 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
     }
     if (settings->report)
         each(struct kernel *, kernel, extraction->kernels) report_kernel(kernel);
+    g_autoptr(GHashTable) with_variables = map_new();
+    each(const struct target *, target, settings->targets)
+        if (target->needs_variables) map_put(with_variables, target, LLVMCloneModule(extraction->device));
     ir_run_passes(extraction->device, "strip-nonlinetable-debuginfo", NULL);
     ir_save(extraction->device, settings->stem, "kernels");
     g_autoptr(GPtrArray) target_codes = g_ptr_array_new_with_free_func(g_free);
     each(const struct target *, target, settings->targets) {
-        struct target_job job = {settings, extraction->kernels, host, LLVMCloneModule(extraction->device),
-                                 unique,   list_new(),          NULL};
+        LLVMModuleRef device =
+            target->needs_variables ? map_get(with_variables, target) : LLVMCloneModule(extraction->device);
+        struct target_job job = {settings, extraction->kernels, host, device, unique, list_new(), NULL};
         if (!run_target(target, &job, native)) return false;
         list_add(target_codes, g_memdup2(&(struct target_code){target->name, job.codes}, sizeof(struct target_code)));
     }
@@ -53,6 +57,8 @@ bool translate(LLVMModuleRef host, const struct settings *settings, const char *
     if (!extract_kernels(host, settings, &extraction)) return false;
     if (extraction.kernels->len && !compile_kernels(host, &extraction, settings, unique, native)) return false;
     finish_host_module(host);
+    each(const struct target *, target, settings->targets)
+        if (target->adapt_host) target->adapt_host(host);
     if (settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(host);
     if (settings->debug == DEBUG_LINES) ir_run_passes(host, "strip-nonlinetable-debuginfo", NULL);
     ir_save(host, settings->stem, "host");

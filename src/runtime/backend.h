@@ -16,8 +16,8 @@ struct stamp;
 struct hd_device {
     const struct backend *backend;
     hd_device_properties properties;
-    bool runs_any_warp_size; // so `properties` follows the size that the program pinned
-    bool allocates_slowly;   // so its pool keeps more
+    int unpinned_warp_size; // unless 0, it runs any size, and `properties` follows the one that the program pinned
+    bool allocates_slowly;  // so its pool keeps more
 
     hd_device *next; // among the open devices
     hd_queue *default_queue;
@@ -42,6 +42,17 @@ struct launch {
     struct hd_cpu_space space;
     int64_t count;       // of iterations or blocks
     size_t shared_bytes; // the kernel's and the launch's together
+};
+
+struct whereabouts;
+
+// What a back end supplies to make each allocation itself. Each is called with no lock held.
+struct own_allocator {
+    void *(*allocate)(hd_space space, size_t bytes, struct place place);
+    // For an address that `find` knows.
+    bool (*free)(void *p, struct place place, struct problem *problem);
+    // Gives whether the address is the back end's.
+    bool (*find)(uintptr_t address, struct whereabouts *found);
 };
 
 // A function that gives false or NULL has filled in `problem`, if it takes one.
@@ -83,6 +94,10 @@ struct backend {
 
     // The rest may be NULL.
 
+    // Takes the place of the pool, and of the four functions that serve it.
+    const struct own_allocator *allocator;
+    // Takes the place of `defers_work`: runs all queues' work with no lock held, and reports its errors itself.
+    void (*finish)(void);
     // Comes before `open`, perhaps many times, with no lock held: a vendor's driver may fork or load libraries.
     void (*start)(void);
     // Comes before the pool is asked for memory, with no lock held. Fails if the device cannot be used at all.

@@ -1,5 +1,7 @@
 // hd_memcpy and hd_memset: argument checks, and the choice of a device that can reach the memory.
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "queues.h"
 #include "whereabouts.h"
@@ -12,6 +14,15 @@ struct transfer {
     size_t bytes;
 };
 
+// Gives false.
+static bool add_origin(struct place made, struct problem *problem) {
+    size_t used = strlen(problem->message);
+    if (made.file && *made.file)
+        (void)snprintf(problem->message + used, sizeof problem->message - used, ", allocated at %s:%d", made.file,
+                       made.line);
+    return false;
+}
+
 // `role` names the argument, as in "hd_memcpy: the source". Sets `keeper` to the device whose own memory it is, or to
 // NULL if the host can reach it.
 static bool check_range(const void *p, size_t bytes, const char *role, hd_device **keeper, struct problem *problem) {
@@ -20,11 +31,15 @@ static bool check_range(const void *p, size_t bytes, const char *role, hd_device
         return fail(problem, HD_ERROR_INVALID, "%s cannot hold %zu bytes; is the size negative?", role, bytes);
     struct whereabouts found = locate((uintptr_t)p);
     if (!found.owner) return true;
-    if (!found.live) return fail(problem, HD_ERROR_INVALID, "%s, %p, lies in freed memory", role, p);
+    if (!found.live) {
+        fail(problem, HD_ERROR_INVALID, "%s, %p, lies in freed memory", role, p);
+        return add_origin(found.made, problem);
+    }
     if (found.space == HD_DEVICE && found.owner->backend != backend_table[HOST_BACKEND].backend) *keeper = found.owner;
-    if (found.offset + bytes <= found.bytes) return true;
-    return fail(problem, HD_ERROR_INVALID, "%s is out of bounds: %zu bytes at offset %zu of an allocation of %zu", role,
-                bytes, found.offset, found.bytes);
+    if (found.offset <= found.bytes && bytes <= found.bytes - found.offset) return true;
+    fail(problem, HD_ERROR_INVALID, "%s is out of bounds: %zu bytes at offset %td of an allocation of %zu", role, bytes,
+         (ptrdiff_t)found.offset, found.bytes);
+    return add_origin(found.made, problem);
 }
 
 static bool submit(hd_queue *queue, struct transfer transfer, struct place place) {

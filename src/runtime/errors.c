@@ -14,6 +14,7 @@
 
 static hd_error_handler *user_handler;
 static void *user_context;
+static atomic_bool exiting;
 
 void hd_set_error_handler(hd_error_handler *handler, void *context) {
     lock(LOCK_STATE);
@@ -22,12 +23,13 @@ void hd_set_error_handler(hd_error_handler *handler, void *context) {
     unlock(LOCK_STATE);
 }
 
+bool error_ends_process(void) { return exiting; }
+
 static void print_and_exit(const hd_error *error) {
-    static atomic_flag exiting = ATOMIC_FLAG_INIT;
     (void)fflush(stdout);
     if (*error->file) (void)fprintf(stderr, "heddle: %s:%d: %s\n", error->file, error->line, error->message);
     else (void)fprintf(stderr, "heddle: %s\n", error->message);
-    if (!atomic_flag_test_and_set(&exiting)) exit(EXIT_FAILURE);
+    if (!atomic_exchange(&exiting, true)) exit(EXIT_FAILURE);
     // A second exit() would race with the first, and parking this thread could hang an exit handler that joins it.
     (void)fflush(stderr);
     _exit(EXIT_FAILURE);

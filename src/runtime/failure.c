@@ -31,13 +31,17 @@ static bool describe(const struct hd_kernel *kernel, const struct hd_failure *fa
     return false;
 }
 
+void describe_index(const struct hd_kernel *kernel, const int64_t *index, char *text, size_t room) {
+    if (kernel->kind == HD_KERNEL_FOR) (void)snprintf(text, room, "index %s", tuple(index, kernel->dimensions).text);
+    else (void)snprintf(text, room, "block %s, thread %s", tuple(index, 3).text, tuple(index + 3, 3).text);
+}
+
 bool describe_failure(const struct hd_kernel *kernel, const struct hd_failure *failure, struct problem *problem) {
-    char when[3 * sizeof(struct phrase)] = "in";
-    if (kernel->kind == HD_KERNEL_FOR)
-        (void)snprintf(when, sizeof when, "at index %s of", tuple(failure->index, kernel->dimensions).text);
-    if (kernel->kind == HD_KERNEL_LAUNCH)
-        (void)snprintf(when, sizeof when, "in block %s, thread %s of", tuple(failure->index, 3).text,
-                       tuple(failure->index + 3, 3).text);
+    char index[3 * sizeof(struct phrase)], when[4 * sizeof(struct phrase)] = "in";
+    if (kernel->kind != HD_KERNEL_EVAL) {
+        describe_index(kernel, failure->index, index, sizeof index);
+        (void)snprintf(when, sizeof when, "%s %s of", kernel->kind == HD_KERNEL_FOR ? "at" : "in", index);
+    }
     return describe(kernel, failure, when, problem);
 }
 

@@ -10,6 +10,7 @@ void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
     hd_queue *queue = current_queue(place);
     if (!queue) return NULL;
     hd_device *device = queue->device;
+    if (device->backend->allocator) return device->backend->allocator->allocate(space, bytes, place);
     if (!device->backend->prepare || device->backend->prepare(device, &problem))
         return pool_allocate(device->pool, space, bytes);
     report(&problem, place);
@@ -27,7 +28,10 @@ void hd_impl_free(void *p, const char *file, int line) {
     if (right) return;
 
     struct problem problem;
-    if (found.live)
+    const hd_device *keeper = found.owner ? NULL : locate((uintptr_t)p).owner;
+    if (keeper && keeper->backend->allocator) {
+        if (keeper->backend->allocator->free(p, (struct place){file, line}, &problem)) return;
+    } else if (found.live)
         fail(&problem, HD_ERROR_INVALID, "hd_free: %p is %zu bytes past the start of an allocation", p, found.offset);
     else if (found.owner) fail(&problem, HD_ERROR_INVALID, "hd_free: %p was already freed", p);
     else fail(&problem, HD_ERROR_INVALID, "hd_free: %p did not come from hd_malloc or hd_new, or was already freed", p);

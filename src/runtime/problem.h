@@ -30,5 +30,8 @@ __attribute__((cold, format(printf, 2, 3))) void append_to_problem(struct proble
 // Leaves the status for this thread's next hd_wait, and calls the handler.
 __attribute__((cold)) void report(const struct problem *problem, struct place place);
 
+// Whether the default handler has called exit().
+bool error_ends_process(void);
+
 // Gives whether `handle` is not NULL, and otherwise reports that `function` got NULL for `noun`.
 bool given(const void *handle, const char *function, const char *noun, struct place place);

@@ -5,12 +5,12 @@
 #include "process.h"
 #include "queues.h"
 
-enum { UNPINNED_WARP_SIZE = 32 };
+enum { USUAL_WARP_SIZE = 32 };
 
 static int warp_size_of(const hd_device *device) {
-    if (!device->runs_any_warp_size) return device->properties.warp_size;
+    if (!device->unpinned_warp_size) return device->properties.warp_size;
     int pinned = pinned_warp_size();
-    return pinned ? pinned : UNPINNED_WARP_SIZE;
+    return pinned ? pinned : device->unpinned_warp_size;
 }
 
 hd_device *hd_impl_current_device(const char *file, int line) {
@@ -31,5 +31,5 @@ const hd_device_properties *hd_impl_device_info(const hd_device *device, const c
 int hd_impl_current_warp_size(void) {
     hd_queue *queue = current_queue(NOWHERE);
     // Callers divide by it, so it is positive even after an error.
-    return queue ? warp_size_of(queue->device) : UNPINNED_WARP_SIZE;
+    return queue ? warp_size_of(queue->device) : USUAL_WARP_SIZE;
 }

@@ -173,6 +173,7 @@ hd_status hd_impl_wait(const char *file, int line) {
 void finish_deferred_work(void) {
     for (hd_device *device = first_open_device(); device; device = device->next) {
         const struct backend *backend = device->backend;
+        if (backend->finish) backend->finish();
         if (!backend->defers_work) continue;
         struct problem problem;
         lock(LOCK_STATE);

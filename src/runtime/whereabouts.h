@@ -9,6 +9,7 @@ struct whereabouts {
     hd_space space;
     bool live;
     size_t offset, bytes; // in and of its allocation; a foreign one counts as endless
+    struct place made;    // no file if it is not known
 };
 
 // In the pools alone. Needs LOCK_MEMORY.

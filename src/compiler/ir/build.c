@@ -82,8 +82,7 @@ LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t byt
     return bytes ? ir_advance(builder, pointer, ir_i64(bytes)) : pointer;
 }
 
-LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef address) {
-    LLVMModuleRef module = ir_module_of(address);
+static LLVMValueRef byte_offset(LLVMBuilderRef builder, LLVMModuleRef module, LLVMValueRef address) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
     LLVMValueRef offset = ir_i64(0);
     for (unsigned k = 1; k < (unsigned)LLVMGetNumOperands(address); k++) {
@@ -99,6 +98,17 @@ LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef address) {
         offset = LLVMBuildAdd(builder, offset, step, "");
     }
     return offset;
+}
+
+LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef address) {
+    return byte_offset(builder, ir_module_of(address), address);
+}
+
+bool ir_constant_offset(LLVMModuleRef module, LLVMValueRef address, int64_t *offset) {
+    ir_foreach_operand(k, address)
+        if (k && !ir_is_integer(LLVMGetOperand(address, k), offset)) return false;
+    g_auto(LLVMBuilderRef) builder = ir_builder();
+    return ir_is_integer(byte_offset(builder, module, address), offset);
 }
 
 LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment) {

@@ -37,6 +37,8 @@ LLVMValueRef ir_advance(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueR
 LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t bytes);
 // How far a getelementptr instruction moves its pointer. It is a constant, and nothing is built, if the indices are.
 LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef address);
+// Whether a getelementptr, which may be a constant, has constant indices; if so, gives that distance.
+bool ir_constant_offset(LLVMModuleRef module, LLVMValueRef address, int64_t *offset);
 LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
 void ir_copy(LLVMBuilderRef builder, LLVMValueRef to, LLVMValueRef from, uint64_t bytes, unsigned alignment);

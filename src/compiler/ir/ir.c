@@ -155,6 +155,15 @@ LLVMValueRef ir_accessed_pointer(LLVMValueRef instruction) {
     }
 }
 
+uint64_t ir_accessed_bytes(LLVMValueRef instruction) {
+    int64_t bytes;
+    if (LLVMIsAMemIntrinsic(instruction))
+        return ir_is_integer(LLVMGetOperand(instruction, 2), &bytes) ? (uint64_t)bytes : 0;
+    LLVMValueRef value =
+        ir_is(instruction, LLVMLoad) ? instruction : LLVMGetOperand(instruction, !ir_is(instruction, LLVMStore));
+    return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(ir_module_of(instruction)), LLVMTypeOf(value));
+}
+
 bool ir_is_division(LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;

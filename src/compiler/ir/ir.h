@@ -76,6 +76,8 @@ GPtrArray *ir_predecessors(LLVMBasicBlockRef block);
 LLVMValueRef ir_base_pointer(LLVMValueRef pointer);
 // The address that a load, store or atomic instruction accesses, or NULL.
 LLVMValueRef ir_accessed_pointer(LLVMValueRef instruction);
+// How many bytes such an instruction, or a memory intrinsic, accesses; 0 if that is not constant.
+uint64_t ir_accessed_bytes(LLVMValueRef instruction);
 bool ir_is_division(LLVMValueRef instruction);
 
 uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);

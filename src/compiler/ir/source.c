@@ -53,18 +53,22 @@ static const char *string_operand(LLVMMetadataRef node, unsigned index) {
 // The C API has no getters for these operands; llvm/IR/DebugInfoMetadata.h gives their numbers.
 enum { PARENT_OF_SCOPE = 1, NAME_OF_SUBPROGRAM = 2, NAME_OF_VARIABLE = 1, TYPE_OF_VARIABLE = 3, BASE_OF_TYPE = 3 };
 
-static const char *function_of_location(LLVMMetadataRef location) {
+LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location) {
     LLVMMetadataRef scope = LLVMDILocationGetScope(location);
     while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
         scope = LLVMValueAsMetadata(operand(scope, PARENT_OF_SCOPE));
-    return string_operand(scope, NAME_OF_SUBPROGRAM);
+    return scope;
+}
+
+const char *ir_function_at(LLVMMetadataRef location) {
+    return string_operand(ir_subprogram_of(location), NAME_OF_SUBPROGRAM);
 }
 
 void ir_note_inlined_calls(LLVMMetadataRef location) {
     for (LLVMMetadataRef call; location && (call = LLVMDILocationGetInlinedAt(location)); location = call) {
         // The body of a kernel statement is "called" by the function that it is written in.
-        const char *callee = function_of_location(location);
-        if (callee != function_of_location(call)) note_at(ir_place_of(call), "in '%s', called from here", callee);
+        const char *callee = ir_function_at(location);
+        if (callee != ir_function_at(call)) note_at(ir_place_of(call), "in '%s', called from here", callee);
     }
 }
 
@@ -78,11 +82,18 @@ static bool is_restrict(LLVMMetadataRef variable) {
     return false;
 }
 
-static struct declaration declaration_of(LLVMMetadataRef variable) {
+struct declaration ir_variable_declaration(LLVMMetadataRef variable) {
     return (struct declaration){string_operand(variable, NAME_OF_VARIABLE),
                                 {file_name(LLVMDIVariableGetFile(variable)), LLVMDIVariableGetLine(variable), 0},
                                 NULL,
-                                is_restrict(variable)};
+                                is_restrict(variable),
+                                variable,
+                                NULL};
+}
+
+LLVMMetadataRef ir_variable_type(LLVMMetadataRef variable) {
+    LLVMValueRef type = operand(variable, TYPE_OF_VARIABLE);
+    return type ? LLVMValueAsMetadata(type) : NULL;
 }
 
 GHashTable *ir_declarations(LLVMValueRef function) {
@@ -91,8 +102,9 @@ GHashTable *ir_declarations(LLVMValueRef function) {
         for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
              record = LLVMGetNextDbgRecord(record)) {
             if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordDeclare) continue;
-            struct declaration found = declaration_of(LLVMDbgVariableRecordGetVariable(record));
-            struct place place = ir_place_of(LLVMDbgRecordGetDebugLoc(record));
+            struct declaration found = ir_variable_declaration(LLVMDbgVariableRecordGetVariable(record));
+            found.location = LLVMDbgRecordGetDebugLoc(record);
+            struct place place = ir_place_of(found.location);
             if (place.file) found.place = place;
             found.block = LLVMGetInstructionParent(instruction);
             map_put(declarations, LLVMDbgVariableRecordGetValue(record, 0), g_memdup2(&found, sizeof found));
@@ -100,27 +112,41 @@ GHashTable *ir_declarations(LLVMValueRef function) {
     return declarations;
 }
 
-struct declaration ir_global_declaration(LLVMValueRef global) {
-    struct declaration found = {.name = g_intern_string(ir_name(global))};
+void ir_declare_again(const struct declaration *declaration, LLVMValueRef address, LLVMBasicBlockRef block) {
+    LLVMDIBuilderRef debug = LLVMCreateDIBuilder(LLVMGetGlobalParent(LLVMGetBasicBlockParent(block)));
+    LLVMDIBuilderInsertDeclareRecordBefore(debug, address, declaration->variable,
+                                           LLVMDIBuilderCreateExpression(debug, NULL, 0), declaration->location,
+                                           LLVMGetBasicBlockTerminator(block));
+    LLVMDisposeDIBuilder(debug);
+}
+
+LLVMMetadataRef ir_global_description(LLVMValueRef global) {
+    LLVMMetadataRef found = NULL;
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
     for (unsigned k = 0; k < count; k++) {
         LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, k);
-        if (LLVMGetMetadataKind(node) != LLVMDIGlobalVariableExpressionMetadataKind) continue;
-        struct declaration described = declaration_of(LLVMDIGlobalVariableExpressionGetVariable(node));
-        if (*described.name) found = described;
+        if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind) found = node;
     }
     LLVMDisposeValueMetadataEntries(entries);
     return found;
 }
 
-void ir_describe_function(LLVMBuilderRef builder, struct place place) {
+struct declaration ir_global_declaration(LLVMValueRef global) {
+    LLVMMetadataRef node = ir_global_description(global);
+    struct declaration found = {.name = ""};
+    if (node) found = ir_variable_declaration(LLVMDIGlobalVariableExpressionGetVariable(node));
+    return *found.name ? found : (struct declaration){.name = g_intern_string(ir_name(global))};
+}
+
+void ir_describe_function(LLVMBuilderRef builder, struct place place, bool has_variables) {
     LLVMValueRef function = ir_current_function(builder);
     LLVMDIBuilderRef debug = LLVMCreateDIBuilder(LLVMGetGlobalParent(function));
     g_autofree char *directory = g_get_current_dir();
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(debug, place.file, strlen(place.file), directory, strlen(directory));
     LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC11, file, "hdcc", 4, true, "", 0, 0, "", 0,
-                                   LLVMDWARFEmissionLineTablesOnly, 0, false, false, "", 0, "", 0);
+                                   has_variables ? LLVMDWARFEmissionFull : LLVMDWARFEmissionLineTablesOnly, 0, false,
+                                   false, "", 0, "", 0);
     const char *name = ir_name(function);
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug, file, NULL, 0, LLVMDIFlagZero);
     LLVMMetadataRef subprogram = LLVMDIBuilderCreateFunction(debug, file, name, strlen(name), "", 0, file, place.line,

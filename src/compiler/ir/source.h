@@ -9,6 +9,10 @@ LLVMMetadataRef ir_location(LLVMValueRef instruction);
 struct place ir_place_of(LLVMMetadataRef location);
 struct place ir_place(LLVMValueRef instruction);
 
+// The function that a location is written in, and its name.
+LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location);
+const char *ir_function_at(LLVMMetadataRef location);
+
 // Adds a note for each call that a location was inlined through, innermost first.
 void ir_note_inlined_calls(LLVMMetadataRef location);
 
@@ -17,12 +21,21 @@ struct declaration {
     struct place place;
     LLVMBasicBlockRef block; // where a local variable comes into scope
     bool is_restrict;
+    LLVMMetadataRef variable, location; // its debug information, and a local one's location
 };
 
 // Maps the address of each local variable to its struct declaration.
 GHashTable *ir_declarations(LLVMValueRef function);
 struct declaration ir_global_declaration(LLVMValueRef global);
+// What is attached to a global: a pair of its variable and an expression. May be NULL.
+LLVMMetadataRef ir_global_description(LLVMValueRef global);
+// These two take a variable of the debug information.
+struct declaration ir_variable_declaration(LLVMMetadataRef variable);
+LLVMMetadataRef ir_variable_type(LLVMMetadataRef variable);
+
+// Says that a local variable is also at this address, which is a parameter of the block's function.
+void ir_declare_again(const struct declaration *declaration, LLVMValueRef address, LLVMBasicBlockRef block);
 
 // Gives the builder's function a subprogram, and the builder a location in it, so that code inlined there keeps its
-// lines.
-void ir_describe_function(LLVMBuilderRef builder, struct place place);
+// lines, and with `has_variables` its variables.
+void ir_describe_function(LLVMBuilderRef builder, struct place place, bool has_variables);

@@ -13,6 +13,7 @@
 #include "kernel/library.h"
 #include "kernel/markers.h"
 #include "kernel/outline.h"
+#include "kernel/overruns.h"
 #include "kernel/partials.h"
 #include "kernel/parts.h"
 #include "kernel/primitives.h"
@@ -51,6 +52,7 @@ static struct kernel *new_kernel(const struct statement *statement, LLVMModuleRe
                               .function = g_intern_string(ir_name(ir_function_of(statement->call))),
                               .constants = map_new(),
                               .variables = list_new(),
+                              .shared_variables = list_new(),
                               .reductions = list_new(),
                               .result_alignment = 1};
     for (; statement && statement->kind == STATEMENT_FOR; statement = statement->merged) kernel->dimensions++;
@@ -135,6 +137,7 @@ static bool build_device_module(LLVMModuleRef host, const struct settings *setti
     if (!error_count()) check_private_variables(extraction->kernels);
     if (error_count()) return false;
     ir_replace_calls(device, MARKER_LAUNCH_ONLY, NULL);
+    ir_replace_calls(device, OVERRUN_HOLD, NULL);
     describe_primitives(device);
     keep_only(device, parts);
     return true;

@@ -76,21 +76,26 @@ static GPtrArray *globals_of(LLVMValueRef function) {
 
 static LLVMValueRef place_shared(struct kernel *kernel, LLVMValueRef global, LLVMBuilderRef builder) {
     unsigned alignment = MAX(LLVMGetAlignment(global), 16);
+    struct declaration declared = ir_global_declaration(global);
     if (alignment > HD_MAX_ALIGNMENT) {
-        struct declaration declared = ir_global_declaration(global);
         error_at(declared.place, "'%s' is aligned to more than 256 bytes, which a kernel cannot have", declared.name);
         remedy("lower its alignment");
     }
-    uint64_t offset = round_up(kernel->shared_bytes, alignment);
-    kernel->shared_bytes =
-        round_up(offset + ir_size_of(LLVMGetGlobalParent(global), LLVMGlobalGetValueType(global)), 16);
-    return ir_offset(builder, ir_call_named(builder, PRIMITIVE_SHARED_MEMORY, ir_pointer(), NULL, 0), (int64_t)offset);
+    struct variable variable = {.name = declared.name,
+                                .place = declared.place,
+                                .role = ROLE_SHARED,
+                                .bytes = ir_size_of(LLVMGetGlobalParent(global), LLVMGlobalGetValueType(global)),
+                                .offset = round_up(kernel->shared_bytes, alignment)};
+    list_add(kernel->shared_variables, g_memdup2(&variable, sizeof variable));
+    kernel->shared_bytes = round_up(variable.offset + variable.bytes, 16);
+    return ir_advance(builder, ir_call_named(builder, PRIMITIVE_SHARED_MEMORY, ir_pointer(), NULL, 0),
+                      ir_i64((int64_t)variable.offset));
 }
 
 // The primitive gives the start of the block's memory, and the launch's own bytes come after the variables.
 static void skip_shared_variables(LLVMValueRef call, uint64_t bytes) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-    ir_replace(call, ir_offset(builder, ir_insert_copy(builder, call), (int64_t)bytes));
+    ir_replace(call, ir_advance(builder, ir_insert_copy(builder, call), ir_i64((int64_t)bytes)));
 }
 
 // A function pointer has the host's value, so that a kernel can store and compare it.

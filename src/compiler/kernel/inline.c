@@ -2,6 +2,7 @@
 
 #include "ir/passes.h"
 #include "ir/source.h"
+#include "kernel/overruns.h"
 
 enum {
     INSTRUCTION_LIMIT = 400000, // unoptimised, in one kernel after inlining
@@ -131,6 +132,14 @@ static LLVMValueRef remaining_call(const struct kernel *kernel, LLVMModuleRef de
     return NULL;
 }
 
+// These passes keep every call and store, and the shape of what remains.
+static void simplify(LLVMValueRef function) {
+    hold_overruns(function);
+    ir_run_function_passes(
+        function,
+        "lower-expect,lower-constant-intrinsics,sroa<preserve-cfg>,sccp,unreachableblockelim,sroa<preserve-cfg>", NULL);
+}
+
 static void inline_once(LLVMModuleRef device, GPtrArray *kernels, bool is_raw) {
     g_autoptr(GHashTable) summaries = map_new_owning(g_free);
     each(struct kernel *, kernel, kernels)
@@ -138,14 +147,9 @@ static void inline_once(LLVMModuleRef device, GPtrArray *kernels, bool is_raw) {
             if (kernel->parts[part]) check_part(kernel, kernel_part(kernel, device, part), summaries, is_raw);
     if (error_count()) return;
     ir_run_passes(device, "always-inline", NULL);
-    // These two keep every call and store, and the shape of what remains.
     each(struct kernel *, kernel, kernels)
         for (int part = 0; part < PART_COUNT; part++)
-            if (kernel->parts[part])
-                ir_run_function_passes(kernel_part(kernel, device, part),
-                                       "lower-expect,lower-constant-intrinsics,sroa<preserve-cfg>,sccp,"
-                                       "unreachableblockelim,sroa<preserve-cfg>",
-                                       NULL);
+            if (kernel->parts[part]) simplify(kernel_part(kernel, device, part));
 }
 
 void inline_kernels(LLVMModuleRef device, GPtrArray *kernels) {

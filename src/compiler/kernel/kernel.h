@@ -6,7 +6,8 @@
 
 enum { KERNEL_VARIABLE_LIMIT = 64 * 1024 }; // bytes, for the captured variables and for one thread's own
 
-// A kernel's functions in the device module. Each starts with the argument record and a partial result.
+// A kernel's functions in the device module. Each starts with the argument record and a partial result. The address of
+// each variable in those, or in shared memory, is a getelementptr of its own, even at offset 0.
 enum kernel_part {
     PART_THREAD,     // void (arguments, partial, const long *indices): one iteration or thread; hd_eval sets `partial`
     PART_COMBINE,    // void (arguments, into, from), for a reduction
@@ -20,6 +21,7 @@ enum role {
     ROLE_REDUCED,
     ROLE_CONSTANT, // its value is compiled in
     ROLE_UNUSED,   // only code that was removed named it
+    ROLE_SHARED,   // an hd_shared variable
 };
 
 // Something that a kernel names and that is declared outside it.
@@ -32,7 +34,7 @@ struct variable {
     enum role role;
     uint64_t bytes;
     unsigned alignment;
-    uint64_t offset;                  // in the argument record, or if reduced in the partial result
+    uint64_t offset;                  // in the argument record, the partial result or the shared memory
     LLVMValueRef address[PART_COUNT]; // what stands for its address in each function, until offsets are known
     LLVMMetadataRef first_write;      // the location, if it is private
 };
@@ -74,6 +76,7 @@ struct kernel {
 
     const char *parts[PART_COUNT]; // names, which hold in every copy of the device module; NULL if it has no such part
     GPtrArray *variables;          // of struct variable
+    GPtrArray *shared_variables;   // the same
     GPtrArray *reductions;         // of struct reduction
     uint64_t argument_bytes, result_bytes, shared_bytes;
     unsigned argument_alignment, result_alignment;

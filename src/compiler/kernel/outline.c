@@ -221,6 +221,10 @@ static void outline(LLVMValueRef function, struct statement *nest, GHashTable *d
     g_autoptr(GHashTable) replacements = map_new();
     nest->body = new_body(function, arguments, locals, replacements);
     move_blocks(&region, nest->body, replacements);
+    for (unsigned k = 0; k < arguments->len; k++) {
+        const struct declaration *outside = map_get(declarations, arguments->pdata[k]);
+        if (outside) ir_declare_again(outside, LLVMGetParam(nest->body, k), LLVMGetEntryBasicBlock(nest->body));
+    }
     call_instead(statement, nest->body, arguments);
     ir_prune(nest->body);
     // The body's debug records follow its variables; what is left of the originals is in unreachable blocks.

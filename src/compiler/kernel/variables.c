@@ -144,7 +144,9 @@ void lay_out_variables(struct kernel *kernel, LLVMModuleRef device) {
             if (!address) continue;
             g_auto(LLVMBuilderRef) builder = ir_builder_before(address);
             LLVMValueRef record = LLVMGetParam(kernel_part(kernel, device, part), variable->role == ROLE_REDUCED);
-            ir_replace(address, ir_offset(builder, record, (int64_t)variable->offset));
+            bool has_place = variable->role == ROLE_CAPTURED || variable->role == ROLE_REDUCED;
+            ir_replace(address, has_place ? ir_advance(builder, record, ir_i64((int64_t)variable->offset))
+                                          : LLVMGetPoison(ir_pointer()));
             variable->address[part] = NULL;
         }
 }

@@ -79,6 +79,11 @@ static bool try_to_privatise(const struct variable *variable, LLVMValueRef addre
     each(LLVMValueRef, pointer, pointers)
         ir_foreach_user(user, pointer)
             if (!set_has(derived, user) && (!ir_is(user, LLVMLoad) || LLVMGetFirstUse(user))) return false;
+    each(LLVMValueRef, pointer, pointers) {
+        g_autoptr(GPtrArray) users = ir_users(pointer);
+        each(LLVMValueRef, user, users)
+            if (!set_has(derived, user)) LLVMInstructionEraseFromParent(user);
+    }
     return true;
 }
 

@@ -18,10 +18,15 @@ struct target_job {
 struct target {
     const char *name; // also that of its device library, NAME.bc, and of its back end in the runtime
     bool is_default, is_required;
+    bool needs_variables;      // its module has all debug information, and not only lines
     unsigned warp_sizes;       // those that it can give, as a mask
     const char *const *lowers; // the primitives that it handles itself, ending with NULL; its library defines the rest
     void (*generate)(struct target_job *job);
+    void (*adapt_host)(LLVMModuleRef host); // may be NULL; runs on every file, with kernels or without
 };
+
+// For a target with native code: makes the next kernel's record in the device module, and adds it to `codes`.
+LLVMValueRef add_native_code(struct target_job *job, const char *target, LLVMValueRef *words, unsigned count);
 
 // Ends with NULL.
 extern const struct target *const known_targets[];

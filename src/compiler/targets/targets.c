@@ -1,6 +1,8 @@
 #include "targets/target.h"
 
+#include "ir/build.h"
 #include "kernel/primitives.h"
+#include "targets/check/check.h"
 #include "targets/cpu/cpu.h"
 #include "targets/cuda/cuda.h"
 
@@ -8,7 +10,7 @@ const struct target *const known_targets[] = {&cpu_target,
 #ifdef HEDDLE_HAS_LIBCLC
                                               &cuda_target,
 #endif
-                                              NULL};
+                                              &check_target, NULL};
 
 static const struct target *find_target(const char *name) {
     for (const struct target *const *target = known_targets; *target; target++)
@@ -25,7 +27,7 @@ static void refuse_name(const char *name, const char *origin) {
                  "%s: this hdcc cannot build for '%s', because Heddle was built without libclc; install libclc-22, or "
                  "set HEDDLE_LIBCLC for CMake, and build Heddle again",
                  origin, name);
-    else if (g_regex_match_simple("^(hip(:.*)?|opencl|check)$", name, G_REGEX_CASELESS, 0))
+    else if (g_regex_match_simple("^(hip(:.*)?|opencl)$", name, G_REGEX_CASELESS, 0))
         error_at(NOWHERE, "%s: this release of hdcc cannot build for '%s'; it has: %s", origin, name, known->str);
     else
         error_at(NOWHERE,
@@ -62,4 +64,16 @@ bool check_primitives(const struct target *target, LLVMModuleRef module) {
             error_at(NOWHERE, "the target '%s' lacks the device primitive '%s'", target->name, primitive->name);
     }
     return error_count() == errors_before;
+}
+
+// The record is weak because the same file may be compiled twice, alike, and both objects linked.
+LLVMValueRef add_native_code(struct target_job *job, const char *target, LLVMValueRef *words, unsigned count) {
+    g_autofree char *name = g_strdup_printf("hd.%s.%s.%u", target, job->unique, job->codes->len);
+    LLVMValueRef code = ir_record(job->device, name, words, count);
+    LLVMValueRef reference = LLVMAddGlobal(job->host, LLVMGlobalGetValueType(code), name);
+    LLVMSetLinkage(code, LLVMWeakODRLinkage);
+    LLVMSetVisibility(code, LLVMHiddenVisibility);
+    LLVMSetVisibility(reference, LLVMHiddenVisibility);
+    list_add(job->codes, reference);
+    return code;
 }

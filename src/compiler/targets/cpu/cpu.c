@@ -12,20 +12,12 @@
 #include "targets/cpu/mask_bits.h"
 #include "targets/cpu/permutes.h"
 
-// The record is weak because the same file may be compiled twice, alike, and both objects linked.
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {
     LLVMValueRef words[IR_WORDS(struct hd_cpu_code)] = {0};
     each(struct copy *, copy, copies)
         if (copy->kernel == generator->job->kernels->pdata[number])
             describe_copy(generator, copy, words + copy->number * IR_WORDS(struct hd_cpu_copy));
-    g_autofree char *name = g_strdup_printf("hd.cpu.%s.%u", generator->job->unique, number);
-    LLVMValueRef code = ir_record(generator->module, name, words, G_N_ELEMENTS(words));
-    LLVMValueRef reference = LLVMAddGlobal(generator->job->host, LLVMGlobalGetValueType(code), name);
-    LLVMSetLinkage(code, LLVMWeakODRLinkage);
-    LLVMSetVisibility(code, LLVMHiddenVisibility);
-    LLVMSetVisibility(reference, LLVMHiddenVisibility);
-    list_add(generator->job->codes, reference);
-    return code;
+    return add_native_code(generator->job, "cpu", words, G_N_ELEMENTS(words));
 }
 
 static void prepare_library(LLVMModuleRef module) {

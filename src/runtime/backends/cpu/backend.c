@@ -10,7 +10,7 @@
 #include "stream.h"
 #include "workers.h"
 
-enum { SHARED_BYTES = 256 << 10 };
+enum { SHARED_BYTES = 256 << 10, UNPINNED_WARP_SIZE = 32 };
 
 // Recording waits for the queue, so a stamp has always passed.
 struct stamp {
@@ -35,7 +35,7 @@ static hd_device *open_cpu(struct problem *problem) {
                    isa == supported_isa() ? "the best that this processor has" : "capped by HEDDLE_CPU_ISA",
                    choice.threads, choice.reason);
     device.backend = &cpu_backend;
-    device.runs_any_warp_size = true;
+    device.unpinned_warp_size = UNPINNED_WARP_SIZE;
     device.properties = (hd_device_properties){
         .name = name,
         .max_block_threads = HD_MAX_BLOCK_THREADS,

@@ -1,0 +1,53 @@
+#include "mistakes.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "../../failure.h"
+#include "run.h"
+
+struct words describe_site(uint32_t site) {
+    const struct hd_check_site *at = &running.code->sites[site];
+    return words_of("%s:%u", running.code->files[at->file], at->line);
+}
+
+const char *describe_access(uint32_t site) {
+    static const char *const names[] = {"a read", "a write", "an atomic read", "an atomic write"};
+    return names[running.code->sites[site].access];
+}
+
+struct words describe_thread(const int64_t *index) {
+    struct words words;
+    describe_index(running.launch->kernel, index, words.text, sizeof words.text);
+    return words;
+}
+
+__attribute__((noreturn)) static void stop_with(struct hd_failure failure, const char *remedy) {
+    const struct hd_kernel *kernel = running.launch->kernel;
+    char *message = running.problem->message;
+    memcpy(failure.index, running.thread->index, sizeof failure.index);
+    (running.is_combining ? describe_combine_failure : describe_failure)(kernel, &failure, running.problem);
+    size_t used = strlen(message);
+    if (remedy) (void)snprintf(message + used, PROBLEM_MESSAGE_BYTES - used, "; %s", remedy);
+    _longjmp(running.escape, 1);
+}
+
+void stop_at_mistake(uint32_t site, const char *remedy, const char *format, ...) {
+    char cause[PROBLEM_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    const struct hd_check_site *at = &running.code->sites[site];
+    stop_with((struct hd_failure){HD_FAILURE_MESSAGE, cause, running.code->files[at->file], at->line, {0}}, remedy);
+}
+
+void stop_for_lack_of_memory(void) {
+    fail(running.problem, HD_ERROR_OUT_OF_MEMORY, "the check device has no memory left to watch this kernel");
+    running.problem->place = place_of_work(running.work);
+    _longjmp(running.escape, 1);
+}
+
+void hd_impl_check_fail_if(uint32_t failed, uint32_t kind, const char *text, const char *file, uint32_t line) {
+    if (failed) stop_with((struct hd_failure){kind, text, file, line, {0}}, NULL);
+}

@@ -1,0 +1,195 @@
+#include "work.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "claims.h"
+#include "run.h"
+
+enum { MOST_QUEUED = 1024, MOST_HELD_BYTES = 64 << 20 };
+
+static struct stream default_stream = {.is_used = true};
+static uint64_t latest_number;
+static size_t queued_count, queued_bytes;
+
+// For a failure that has no room for its own words.
+static struct problem out_of_memory = {HD_ERROR_OUT_OF_MEMORY, {"", 0}, "out of host memory"};
+
+struct stream *first_check_stream(void) { return &default_stream; }
+
+struct stream *open_check_stream(void) {
+    struct stream *stream = &default_stream;
+    while (stream->is_used && stream->next) stream = stream->next;
+    if (stream->is_used) stream = stream->next = calloc(1, sizeof *stream);
+    if (stream) stream->is_used = true;
+    return stream;
+}
+
+uint64_t next_work_number(void) { return latest_number + 1; }
+
+struct place place_of_work(const struct work *work) {
+    if (work->kind != WORK_KERNEL) return NOWHERE;
+    return (struct place){work->launch.kernel->file, (int)work->launch.kernel->line};
+}
+
+static int64_t time_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+struct work *new_work(enum work_kind kind, struct stream *stream, const void *data, size_t bytes,
+                      struct problem *problem) {
+    struct work *work;
+    if (posix_memalign((void **)&work, _Alignof(struct work), sizeof *work + bytes)) {
+        *problem = out_of_memory;
+        return NULL;
+    }
+    *work = (struct work){
+        .kind = kind, .stream = stream, .number = ++latest_number, .submitted = time_now(), .data_bytes = bytes};
+    if (bytes) memcpy(work->data, data, bytes);
+    return work;
+}
+
+static void append(struct work_list *list, struct work *work) {
+    work->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = work;
+    list->last = work;
+}
+
+void enqueue(struct work *work) {
+    append(&work->stream->queued, work);
+    queued_count++;
+    queued_bytes += work->data_bytes;
+}
+
+static void dequeue(struct work *work) {
+    (work->has_run ? &work->stream->unseen : &work->stream->queued)->first = work->next;
+    if (work->has_run) return;
+    queued_count--;
+    queued_bytes -= work->data_bytes;
+}
+
+static char *real_address(const char *p) {
+    struct allocation *allocation = allocation_near((uintptr_t)p);
+    return allocation ? expose(allocation) + ((uintptr_t)p - allocation->start) : (char *)p;
+}
+
+void let_go_of_stamp(struct stamp *stamp) {
+    if (!--stamp->holders) free(stamp);
+}
+
+static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
+
+static bool perform(struct work *work, struct problem *problem) {
+    struct stream *stream = work->stream;
+    int64_t start = time_now();
+    bool succeeded = true;
+    stream->time = later(stream->time, work->submitted);
+    switch (work->kind) {
+    case WORK_KERNEL: succeeded = run_checked_kernel(work, problem); break;
+    case WORK_COPY:
+        memmove(real_address(work->transfer.to), real_address(work->transfer.from), work->transfer.bytes);
+        break;
+    case WORK_FILL: memset(real_address(work->transfer.to), work->transfer.byte, work->transfer.bytes); break;
+    case WORK_AWAIT: stream->time = later(stream->time, work->awaited.stream->time); break;
+    case WORK_RECORD:
+        work->recorded->time = stream->time;
+        let_go_of_stamp(work->recorded);
+        break;
+    }
+    stream->time += time_now() - start;
+    stream->run_through = work->number;
+    work->has_run = true;
+    return succeeded || work->is_inherited;
+}
+
+static void perform_and_keep_failure(struct work *work) {
+    struct problem problem;
+    if (perform(work, &problem)) return;
+    work->failure = malloc(sizeof problem);
+    if (work->failure) *work->failure = problem;
+    else work->failure = &out_of_memory;
+}
+
+static void run_ahead_through(struct stream *stream, uint64_t number) {
+    for (struct work *work; (work = stream->queued.first) && work->number <= number;) {
+        if (work->kind == WORK_AWAIT) run_ahead_through(work->awaited.stream, work->awaited.number);
+        dequeue(work);
+        work->is_ahead = true;
+        perform_and_keep_failure(work);
+        if (work->failure || work->kind == WORK_AWAIT) append(&stream->unseen, work);
+        else free(work);
+    }
+}
+
+static void release_unused_memory(void) {
+    uint64_t oldest = next_work_number();
+    for (const struct stream *stream = &default_stream; stream; stream = stream->next)
+        if (stream->queued.first && stream->queued.first->number < oldest) oldest = stream->queued.first->number;
+    review_claims();
+    release_allocations(oldest);
+}
+
+void run_ahead(struct stream *stream) {
+    run_ahead_through(stream, latest_number);
+    release_unused_memory();
+}
+
+void run_all_ahead(void) {
+    for (struct stream *stream = &default_stream; stream; stream = stream->next) run_ahead(stream);
+}
+
+void tidy_up(void) {
+    release_unused_memory();
+    if (queued_count > MOST_QUEUED || queued_bytes + bytes_awaiting_release() > MOST_HELD_BYTES) run_all_ahead();
+}
+
+// Stops after the first work that has failed, and gives false.
+static bool collect(struct stream *stream, uint64_t number, struct problem *problem) {
+    for (;;) {
+        struct work *work = stream->unseen.first ? stream->unseen.first : stream->queued.first;
+        if (!work || work->number > number) break;
+        if (work->kind == WORK_AWAIT && !collect(work->awaited.stream, work->awaited.number, problem)) return false;
+        dequeue(work);
+        bool succeeded = work->has_run ? !work->failure || work->is_inherited : perform(work, problem);
+        if (work->failure) *problem = *work->failure;
+        if (work->failure != &out_of_memory) free(work->failure);
+        if (stream->waited_through < work->number) stream->waited_through = work->number;
+        free(work);
+        if (!succeeded) return false;
+    }
+    if (stream->waited_through < number) stream->waited_through = number;
+    return true;
+}
+
+void wait_through(struct stream *stream, uint64_t number) {
+    for (struct problem problem;;) {
+        bool is_done = collect(stream, number, &problem);
+        release_unused_memory();
+        if (is_done) return;
+        unlock_check_device();
+        report(&problem, NOWHERE);
+        lock_check_device();
+    }
+}
+
+void wait_for_all_of(struct stream *stream) {
+    do wait_through(stream, latest_number);
+    while (stream->queued.first || stream->unseen.first);
+}
+
+bool run_at_once(struct work *work, struct problem *problem) {
+    bool succeeded = perform(work, problem);
+    free(work);
+    review_claims();
+    return succeeded;
+}
+
+void disown_work(void) {
+    for (struct stream *stream = &default_stream; stream; stream = stream->next) {
+        for (struct work *work = stream->queued.first; work; work = work->next) work->is_inherited = true;
+        for (struct work *work = stream->unseen.first; work; work = work->next) work->is_inherited = true;
+    }
+}
