@@ -4,6 +4,7 @@
 
 #include "heddle/algorithms.h"
 #include "heddle/atomics.h"
+#include "heddle/collectives.h"
 #include "heddle/devices.h"
 #include "heddle/errors.h"
 #include "heddle/impl/reserved.h"

@@ -6,10 +6,10 @@
 cat >lacking.c <<'SOURCE'
 #include <heddle.h>
 long f(int *p) {
-    hd_launch(1, 32) p[hd_lane()] = hd_warp_reduce(+, 1);
+    hd_sort(p, 32);
     return hd_sum(p, 32);
 }
 SOURCE
 is_refused hdcc -c lacking.c
-said 'lacking.c:3:.*error:.*has no hd_warp_reduce.*shuffles' 'lacking.c:4:.*error:.*has no hd_sum.*hd_reduce'
+said 'lacking.c:3:.*error:.*has no hd_sort' 'lacking.c:4:.*error:.*has no hd_sum.*hd_reduce'
 folder_holds lacking.c

@@ -9,20 +9,7 @@
         HD_IMPL_STATIC_ASSERT(0, "this release of Heddle has no " #name "; write it with " remedy);                    \
         0;                                                                                                             \
     })
-#define HD_IMPL_NO_COLLECTIVE(name) HD_IMPL_LACKING(name, "hd_ballot, the shuffles, or hd_shared and hd_barrier")
 #define HD_IMPL_NO_ALGORITHM(name) HD_IMPL_LACKING(name, "hd_for, hd_reduce or hd_launch")
-
-#define hd_match_any(...) HD_IMPL_NO_COLLECTIVE(hd_match_any)
-#define hd_barrier_count(...) HD_IMPL_NO_COLLECTIVE(hd_barrier_count)
-#define hd_barrier_all(...) HD_IMPL_NO_COLLECTIVE(hd_barrier_all)
-#define hd_barrier_any(...) HD_IMPL_NO_COLLECTIVE(hd_barrier_any)
-#define hd_warp_reduce(...) HD_IMPL_NO_COLLECTIVE(hd_warp_reduce)
-#define hd_warp_inclusive_scan(...) HD_IMPL_NO_COLLECTIVE(hd_warp_inclusive_scan)
-#define hd_warp_exclusive_scan(...) HD_IMPL_NO_COLLECTIVE(hd_warp_exclusive_scan)
-#define hd_block_reduce(...) HD_IMPL_NO_COLLECTIVE(hd_block_reduce)
-#define hd_block_inclusive_scan(...) HD_IMPL_NO_COLLECTIVE(hd_block_inclusive_scan)
-#define hd_block_exclusive_scan(...) HD_IMPL_NO_COLLECTIVE(hd_block_exclusive_scan)
-#define hd_block_broadcast(...) HD_IMPL_NO_COLLECTIVE(hd_block_broadcast)
 
 #define hd_count_if(...) HD_IMPL_NO_ALGORITHM(hd_count_if)
 #define hd_find(...) HD_IMPL_NO_ALGORITHM(hd_find)

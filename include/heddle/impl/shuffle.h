@@ -4,10 +4,10 @@
 
 #include "primitives.h"
 
-HD_IMPL_INLINE unsigned hd_impl_segment(unsigned long width, const char *file, int line) {
+HD_IMPL_INLINE unsigned hd_impl_segment(unsigned long width, const char *refusal, const char *file, int line) {
     unsigned lanes = (unsigned)hd_impl_warp_size();
     if (width == 0 || width > lanes) return lanes;
-    if (width & (width - 1)) hd_impl_invalid("the width of a shuffle must be a power of two", file, line);
+    if (width & (width - 1)) hd_impl_invalid(refusal, file, line);
     return (unsigned)width;
 }
 
@@ -55,7 +55,8 @@ HD_IMPL_INLINE void hd_impl_shuffle_bytes(void *value, size_t bytes, size_t alig
         HD_IMPL_COPY(name, value);                                                                                     \
         hd_impl_shuffle_bytes(&name, sizeof(__typeof__(name)), __alignof__(name),                                      \
                               source((unsigned)hd_impl_lane(), (unsigned long)(n),                                     \
-                                     hd_impl_segment((unsigned long)(width), HD_IMPL_HERE)));                          \
+                                     hd_impl_segment((unsigned long)(width),                                           \
+                                                     "the width of a shuffle must be a power of two", HD_IMPL_HERE))); \
         name;                                                                                                          \
     })
 

@@ -89,7 +89,8 @@ static struct refusal check_addresses(LLVMValueRef instruction, bool has_blocks,
     g_autoptr(GPtrArray) globals = list_new();
     collect_addressed_globals(instruction, seen, globals);
     each(LLVMValueRef, global, globals) {
-        if (is_shared_variable(global) && !has_blocks) {
+        // The headers' own variables belong to calls that are refused by name.
+        if (is_shared_variable(global) && !has_blocks && !g_str_has_prefix(ir_name(global), MARKER_PREFIX)) {
             g_autofree char *what = g_strdup_printf("the hd_shared variable '%s'", ir_global_declaration(global).name);
             return refuse_outside_launch(what);
         }

@@ -35,3 +35,12 @@ void use_blocks(long *out, struct pair *pairs, size_t n) {
             cells[0] + hd_warp_all(pairs) + hd_warp_any(t) + hd_mask_count(hd_ballot(pairs[t].x) & hd_active_mask());
     }
 }
+
+void use_collectives(long *out, struct pair *pairs, unsigned char small, size_t n) {
+    hd_launch(n, 32) {
+        out[0] = hd_warp_reduce(min, hd_warp_inclusive_scan(^, small), n) + hd_mask_count(hd_match_any(pairs[0]));
+        out[1] = hd_barrier_count(pairs) + hd_barrier_all(hd_barrier_any(pairs->x));
+        pairs[hd_lane()] = hd_block_broadcast(hd_block_broadcast(pairs[1], 0), n);
+        pairs->y = hd_block_exclusive_scan(max, pairs->x);
+    }
+}
