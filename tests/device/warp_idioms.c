@@ -114,6 +114,18 @@ static void different_barriers_are_reported(void) {
     hd_free(out);
 }
 
+// On a GPU the vote needs the warp's mask, which a block of unknown shape computes before all else.
+static void a_private_array_in_a_block_of_any_shape(long rows) {
+    long total = 0;
+    hd_reduce(+, total) hd_launch(1, hd_dim(8, rows)) {
+        long t = hd_thread_idx().y * 8 + hd_thread_idx().x;
+        int own[16] = {0};
+        own[t % 16] = hd_warp_all(t < 8 * rows);
+        total += own[t / 2 % 16];
+    }
+    CHECK_EQUAL(total, rows == 4 ? 2 : 3);
+}
+
 int main(void) {
     a_leader_takes_tickets_for_its_warp();
     restrict_does_not_pass_a_barrier();
@@ -122,5 +134,6 @@ int main(void) {
     shared_buffers_take_turns(3);
     shared_buffers_take_turns(4);
     if (device_is("cpu")) different_barriers_are_reported();
+    for (long rows = 4; rows <= 5; rows++) a_private_array_in_a_block_of_any_shape(rows);
     return verdict();
 }

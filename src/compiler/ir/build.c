@@ -21,7 +21,9 @@ LLVMBuilderRef ir_builder_before(LLVMValueRef instruction) {
 LLVMBuilderRef ir_builder_at_entry(LLVMValueRef function) {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
     LLVMBuilderRef builder = ir_builder();
-    LLVMPositionBuilderBeforeDbgRecords(builder, entry, LLVMGetFirstInstruction(entry));
+    LLVMValueRef first = LLVMGetFirstInstruction(entry);
+    while (ir_is(first, LLVMAlloca)) first = LLVMGetNextInstruction(first);
+    LLVMPositionBuilderBeforeDbgRecords(builder, entry, first);
     return builder;
 }
 

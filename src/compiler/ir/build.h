@@ -11,6 +11,7 @@ LLVMBuilderRef ir_builder(void);
 LLVMBuilderRef ir_builder_at_end(LLVMBasicBlockRef block);
 // New instructions take the debug location of `instruction`.
 LLVMBuilderRef ir_builder_before(LLVMValueRef instruction);
+// After the leading allocas: behind a call that is later inlined, they would leave the entry block and become dynamic.
 LLVMBuilderRef ir_builder_at_entry(LLVMValueRef function);
 
 LLVMValueRef ir_current_function(LLVMBuilderRef builder);
