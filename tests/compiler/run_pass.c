@@ -6,6 +6,7 @@
 #include "ir/passes.h"
 #include "kernel/thread_passes.h"
 #include "targets/cpu/linearize.h"
+#include "targets/cpu/mask_bytes.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"
 #include "targets/cpu/widen.h"
@@ -49,6 +50,8 @@ int main(int count, char **words) {
         function = widen(function, &widening);
     } else if (g_str_equal(pass, "phases")) {
         function = split_into_phases(function, &(struct frames){0});
+    } else if (g_str_equal(pass, "mask-bytes") && widening.isa) {
+        pass_masks_as_bytes(function, widening.isa->vector_bytes);
     } else {
         return EXIT_FAILURE;
     }

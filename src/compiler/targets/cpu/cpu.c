@@ -10,6 +10,7 @@
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/copy.h"
 #include "targets/cpu/mask_bits.h"
+#include "targets/cpu/mask_bytes.h"
 #include "targets/cpu/permutes.h"
 
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {
@@ -56,7 +57,9 @@ static void optimise(const struct generator *generator, GPtrArray *copies) {
                                    generator->machine);
         if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, generator->machine);
         ir_limit_block_length(function);
-        if (!copy->isa->has_mask_registers) lower_mask_bits(function);
+        if (copy->isa->has_mask_registers) continue;
+        lower_mask_bits(function);
+        pass_masks_as_bytes(function, copy->isa->vector_bytes);
     }
 }
 
