@@ -1,6 +1,7 @@
 // What the command line decides for the translation of one file.
 #pragma once
 
+#include "abi/descriptor.h"
 #include "diagnostics.h"
 
 enum debug_level { DEBUG_NONE, DEBUG_LINES, DEBUG_FULL };
@@ -9,6 +10,7 @@ struct settings {
     const char *library_directory; // holds the device libraries
     GPtrArray *targets;            // of const struct target
     unsigned warp_size;            // 0 unless pinned
+    enum hd_cpu_isa widest_cpu_isa;
     enum debug_level debug;
     enum warning_mode nested_for_warning;
     bool report;

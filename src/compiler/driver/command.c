@@ -2,6 +2,7 @@
 
 #include "abi/descriptor.h"
 #include "ir/containers.h"
+#include "targets/cpu/isa.h"
 #include "targets/target.h"
 
 enum { RESPONSE_FILE_LIMIT = 1000 };
@@ -70,13 +71,14 @@ static void read_own_flag(const char *word, struct command *command, struct own_
     const char *value = strchr(word, '=');
     if (g_str_has_prefix(word, "--hd-targets=")) own->targets = value + 1, own->targets_origin = "--hd-targets";
     else if (g_str_has_prefix(word, "--hd-warp-size=")) read_warp_size(value + 1, &command->settings);
+    else if (g_str_has_prefix(word, "--hd-cpu-isa=")) command->settings.widest_cpu_isa = read_isa(value + 1);
     else if (g_str_equal(word, "--hd-impl-for-gpus")) own->is_for_gpus = true;
     else if (g_str_equal(word, "--hd-report")) command->settings.report = true;
     else if (g_str_equal(word, "--hd-save-temps")) command->saves_temporaries = true;
     else
         error_at(NOWHERE,
-                 "unknown option '%s'; hdcc's own are --hd-targets=LIST, --hd-warp-size=N, --hd-report and "
-                 "--hd-save-temps",
+                 "unknown option '%s'; hdcc's own are --hd-targets=LIST, --hd-warp-size=N, --hd-cpu-isa=NAME, "
+                 "--hd-report and --hd-save-temps",
                  word);
 }
 
@@ -126,7 +128,7 @@ static enum warning_mode nested_for_warning(const struct command *command) {
 }
 
 bool parse_command(char **words, struct command *command) {
-    *command = (struct command){.arguments = list_new()};
+    *command = (struct command){.arguments = list_new(), .settings.widest_cpu_isa = HD_CPU_ISA_COUNT - 1};
     struct own_flags own = {g_getenv("HEDDLE_TARGETS"), "HEDDLE_TARGETS", NULL, false};
     if (own.targets && !own.targets[strspn(own.targets, " \t\r\n")]) own.targets = NULL;
     g_autoptr(GPtrArray) expanded = list_new();

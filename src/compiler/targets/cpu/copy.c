@@ -38,8 +38,12 @@ static LLVMValueRef instantiate(const struct generator *generator, const struct 
     return function;
 }
 
+static const struct isa *wanted_isa(const struct generator *generator, enum hd_cpu_isa number) {
+    return number <= generator->job->settings->widest_cpu_isa ? find_isa(generator->module, number) : NULL;
+}
+
 struct copy *plan_copy(const struct generator *generator, const struct kernel *kernel, enum hd_cpu_isa number) {
-    const struct isa *isa = find_isa(generator->module, number);
+    const struct isa *isa = wanted_isa(generator, number);
     // One thread gains nothing from wider vectors.
     if (!isa || (kernel->kind == HD_KERNEL_EVAL && number == HD_CPU_AVX512)) return NULL;
     struct copy *copy = g_new0(struct copy, 1);
@@ -60,7 +64,7 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
 
 void vectorize_copy(const struct generator *generator, struct copy *copy) {
     g_autoptr(GHashTable) reported = map_new();
-    bool is_widest = copy->number + 1 == HD_CPU_ISA_COUNT || !find_isa(generator->module, copy->number + 1);
+    bool is_widest = !wanted_isa(generator, copy->number + 1);
     for (unsigned k = 0; k < copy->form_count; k++) {
         struct form form = copy->forms[k];
         bool reports = generator->job->settings->report && k == 0 && is_widest;

@@ -1,5 +1,7 @@
 #include "targets/cpu/isa.h"
 
+#include "diagnostics.h"
+
 // LLVM's generic tuning splits AVX2 gathers into scalar code, which is several times longer and no faster.
 static const struct isa x86_64[HD_CPU_ISA_COUNT] = {
     [HD_CPU_BASELINE] = {"baseline", "x86-64", "", 16, false, 0, false, false, 'b'},
@@ -12,6 +14,14 @@ static const struct isa other = {.name = "baseline", .processor = "generic", .fe
 const struct isa *find_isa(LLVMModuleRef module, enum hd_cpu_isa copy) {
     if (g_str_has_prefix(LLVMGetTarget(module), "x86_64")) return &x86_64[copy];
     return copy == HD_CPU_BASELINE ? &other : NULL;
+}
+
+enum hd_cpu_isa read_isa(const char *text) {
+    g_autofree char *name = g_strstrip(g_strdup(text));
+    for (int copy = 0; copy < HD_CPU_ISA_COUNT; copy++)
+        if (g_ascii_strcasecmp(x86_64[copy].name, name) == 0) return copy;
+    error_at(NOWHERE, "--hd-cpu-isa: '%s' is not one of avx512, avx2, baseline", text);
+    return HD_CPU_BASELINE;
 }
 
 void compile_for_isa(LLVMValueRef function, const struct isa *isa) {

@@ -19,4 +19,6 @@ struct isa {
 
 // NULL if this copy does not exist for the module's architecture.
 const struct isa *find_isa(LLVMModuleRef module, enum hd_cpu_isa copy);
+// The value of --hd-cpu-isa. An unknown one is an error.
+enum hd_cpu_isa read_isa(const char *text);
 void compile_for_isa(LLVMValueRef function, const struct isa *isa);
