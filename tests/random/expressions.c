@@ -1,5 +1,6 @@
 // Random expressions. They have no side effects, so the order of their operands does not matter.
 #include "generator.h"
+#include "rounding.h"
 
 enum { REAL_VARIABLE_BITS = 20, REAL_EXACT_BITS = 24 };
 
@@ -148,7 +149,7 @@ Node *random_read(Generator *generator, enum spread spread) {
         if (chance(generator, 40)) index = random_index(generator, PER_BLOCK, 1);
         return new_node(generator, READ_PRIVATE, generator->function->private_type, index, NULL);
     }
-    if (spread == PER_LANE && generator->function == generator->kernel->function && chance(generator, 10)) {
+    if (spread == PER_LANE && in_kernel(generator) && chance(generator, 10)) {
         int output = below(generator, OUTPUTS);
         Node *node = new_node(generator, READ_OUTPUT, generator->kernel->output_types[output], NULL, NULL);
         node->value = (uint64_t)output;
@@ -157,15 +158,10 @@ Node *random_read(Generator *generator, enum spread spread) {
     return new_node(generator, READ_TABLE, ONE_OF(generator, U8, I16, I32, I32, U64), index, NULL);
 }
 
-Node *random_warp_call(Generator *generator, int depth) {
-    enum kind kind = chance(generator, 25) ? ACTIVE_MASK : BALLOT + below(generator, 8);
-    if (kind == ACTIVE_MASK) return new_node(generator, kind, U64, NULL, NULL);
-    if (kind < SHUFFLE) {
-        Node *condition = random_condition(generator, chance(generator, 80) ? PER_LANE : PER_ROW, depth - 1);
-        return new_node(generator, kind, kind == BALLOT ? U64 : I32, condition, NULL);
-    }
-    Node *value = random_integer(generator, chance(generator, 85) ? PER_LANE : PER_ROW, depth - 1), *lane;
-    if (chance(generator, 50)) lane = constant(generator, I32, ONE_OF(generator, 0, 1, 1, 2, 3, 4, 8, 16, 31, 33));
+Node *random_shuffle(Generator *generator, Node *value) {
+    enum kind kind = SHUFFLE + below(generator, 4);
+    Node *lane;
+    if (chance(generator, 60)) lane = constant(generator, I32, ONE_OF(generator, 0, 1, 1, 2, 3, 4, 8, 16, 31, 33));
     else lane = random_index(generator, random_spread(generator, PER_LANE), 1);
     if (kind != SHUFFLE && lane->kind != CONSTANT && chance(generator, 80))
         lane = with_constant(generator, AND, lane, ONE_OF(generator, 3, 15, 63));
@@ -174,15 +170,33 @@ Node *random_warp_call(Generator *generator, int depth) {
     return node;
 }
 
+Node *random_warp_call(Generator *generator, int depth) {
+    if (chance(generator, is_plain(generator) ? 55 : 20)) return new_node(generator, ACTIVE_MASK, U64, NULL, NULL);
+    if (chance(generator, 50)) {
+        enum kind kind = BALLOT + below(generator, 3);
+        Node *condition = random_condition(generator, chance(generator, 80) ? PER_LANE : PER_ROW, depth - 1);
+        return new_node(generator, kind, kind == BALLOT ? U64 : I32, condition, NULL);
+    }
+    Node *value = random_integer(generator, chance(generator, 85) ? PER_LANE : PER_ROW, depth - 1);
+    Node *node = random_shuffle(generator, value);
+    node->uses_memory = chance(generator, 8);
+    return node;
+}
+
 Node *random_call(Generator *generator, int depth) {
     GPtrArray *helpers = generator->kernel->helpers;
     const struct function *callee = helpers->pdata[below(generator, (int)helpers->len)];
-    if (!generator->may_call_warp && callee->calls_warp) return random_read(generator, PER_LANE);
+    if (callee->has_barriers || (callee->calls_warp && !generator->may_call_warp))
+        return random_integer(generator, PER_LANE, 0);
+    return random_call_of(generator, callee, depth);
+}
+
+Node *random_call_of(Generator *generator, const struct function *callee, int depth) {
     Node *node = new_node(generator, CALL, callee->result, NULL, NULL);
     node->callee = callee;
     for (int k = 0; k < PARAMETERS; k++) {
         const struct variable *parameter = callee->variables->pdata[k];
-        Node *argument = k < 2 ? random_index(generator, parameter->spread, 1)
+        Node *argument = k < 2 ? random_index(generator, parameter->spread, !is_plain(generator))
                                : random_integer(generator, parameter->spread, depth - 1);
         node->operands[k] = cast(generator, parameter->type, argument);
     }
@@ -197,13 +211,27 @@ static Node *guarded_division(Generator *generator, enum spread spread, Node *di
     return choice(generator, divisor, quotient, constant(generator, I32, 5));
 }
 
+// Cheap to compile, and yet different in each lane and iteration.
+static Node *plain_integer(Generator *generator, enum spread spread) {
+    if (spread != PER_LANE) return random_index(generator, spread, 0);
+    return with_constant(generator, SHIFT_RIGHT, use(generator, generator->hash), 8 + below(generator, 20));
+}
+
+static Node *random_rounding(Generator *generator, enum spread spread, Node *first) {
+    Node *second = cast(generator, I32, random_index(generator, random_spread(generator, spread), 1));
+    Node *node = new_node(generator, ROUNDED, ONE_OF(generator, U32, U64), cast(generator, I32, first), second);
+    node->value = (uint64_t)below(generator, ROUNDING_FORMS);
+    return node;
+}
+
 Node *random_integer(Generator *generator, enum spread spread, int depth) {
+    if (is_plain(generator)) return plain_integer(generator, spread);
     if (depth <= 0) return random_variable(generator, spread, false, false);
     if (spread == PER_LANE && generator->may_call_warp && chance(generator, 22))
         return random_warp_call(generator, depth);
     if (spread == PER_LANE && generator->kernel->helpers->len && chance(generator, 8))
         return random_call(generator, depth);
-    int pick = below(generator, 12);
+    int pick = below(generator, 13);
     if (pick < 2) return random_index(generator, spread, 1 + below(generator, 4));
     if (pick < 5) return random_read(generator, spread);
     if (pick == 5) {
@@ -212,6 +240,7 @@ Node *random_integer(Generator *generator, enum spread spread, int depth) {
     }
     Node *left = random_integer(generator, spread, depth - 1);
     if (pick == 6) return cast(generator, integer_type(generator), left);
+    if (pick == 9) return random_rounding(generator, spread, left);
     if (pick == 7 && chance(generator, 60)) return guarded_division(generator, spread, left);
     Node *right = random_integer(generator, chance(generator, 70) ? spread : PER_BLOCK, depth - 1);
     if (pick == 8) return choice(generator, random_condition(generator, spread, depth - 1), left, right);
@@ -225,9 +254,18 @@ Node *random_value(Generator *generator, enum type type, enum spread spread, int
 
 Node *random_condition(Generator *generator, enum spread spread, int depth) {
     int pick = below(generator, 10);
-    if (depth > 0 && pick < 2) {
-        Node *left = random_condition(generator, random_spread(generator, spread), depth - 1);
-        return new_node(generator, pick ? BOTH : EITHER, I32, left, random_condition(generator, spread, depth - 1));
+    if (depth > 0 && pick < 3) {
+        enum spread left_spread = chance(generator, 60) ? spread : random_spread(generator, spread);
+        Node *left = random_condition(generator, left_spread, depth - 1);
+        Node *right = random_condition(generator, spread, chance(generator, 30) ? depth : depth - 1);
+        return new_node(generator, ONE_OF(generator, BOTH, EITHER), I32, left, right);
+    }
+    if (is_plain(generator)) {
+        bool votes = spread == PER_LANE && generator->may_call_warp && chance(generator, 12);
+        Node *bits = votes ? random_warp_call(generator, 1) : plain_integer(generator, spread);
+        if (spread != PER_LANE) return with_open_constant(generator, LESS + below(generator, 6), bits);
+        bits = with_constant(generator, AND, bits, ONE_OF(generator, 1, 1, 3));
+        return with_constant(generator, ONE_OF(generator, EQUAL, UNEQUAL), bits, 0);
     }
     if (pick < 6) {
         Node *index = random_index(generator, spread, below(generator, 3));

@@ -12,7 +12,7 @@ struct results {
 enum { FIRST_TOTAL = 66 };
 
 // Also settles the tree's open constants and marks the nodes that need a guard, so it comes before printing.
-struct results run_model(struct program *program, const struct kernel *kernel);
+struct results run_model(struct program *program, const struct kernel *kernel, unsigned warp_size);
 
 // The rest is for the model's own files.
 

@@ -1,5 +1,6 @@
 // The model's expressions. Where C would leave a result undefined, it gives one and asks the printer for a guard.
 #include "model.h"
+#include "rounding.h"
 #include "table.h"
 
 static bool is_less(enum type type, uint64_t a, uint64_t b) {
@@ -92,7 +93,12 @@ static uint64_t value_in_thread(Frame *frame, Node *node, int thread, const Set 
     switch (node->kind) {
     case CONSTANT: return node->value;
     case VARIABLE: return frame->variables[node->variable->slot].of[thread];
+    case THREAD_NUMBER: return (uint64_t)thread + 1;
     case CAST: return a;
+    case FOLD: return a ^ a >> 32;
+    case ROUNDED:
+        if (node->type == U32) return rounded_u32((int)node->value, (int32_t)a, (int32_t)b);
+        return rounded_u64((int)node->value, (int32_t)a, (int32_t)b);
     case READ_TABLE: return read_table(node, a);
     case READ_PRIVATE: return frame->private_array[element(node, a, frame->function->private_length)].of[thread];
     case READ_SHARED: return block->shared.of[element(node, a, (uint64_t)block->threads)];

@@ -66,9 +66,13 @@ static void apply_effect(Frame *frame, Node *node, int thread, uint64_t a, uint6
     switch (node->kind) {
     case ASSIGN: frame->variables[node->variable->slot].of[thread] = a; break;
     case COPY_STRUCT:
-        for (int k = 0; k < FIELDS; k++)
-            fields[node->value * FIELDS + k].of[thread] = fields[!node->value * FIELDS + k].of[thread];
+    case SHUFFLE_STRUCT: {
+        uint64_t source = node->kind == SHUFFLE_STRUCT ? a - 1 : (uint64_t)thread;
+        for (int k = 0; k < FIELDS && (a || !node->operands[0]); k++)
+            fields[node->value * FIELDS + k].of[thread] = fields[!node->value * FIELDS + k].of[source];
         break;
+    }
+    case WRITE_FIELD: fields[(a ? 0 : FIELDS) + node->value].of[thread] = b; break;
     case WRITE_PRIVATE: frame->private_array[element(node, a, frame->function->private_length)].of[thread] = b; break;
     case WRITE_SHARED: block->shared.of[thread] = a; break;
     case WRITE_OUTPUT: results->outputs[node->value][block->first_id + thread] = a; break;
@@ -146,14 +150,13 @@ static void set_inputs(const struct block *block, int thread, Values *inputs) {
     inputs[INPUT_GLOBAL_X].of[thread] = (uint64_t)(number % axes[0].blocks * axes[0].count + id % axes[0].count);
 }
 
-struct results run_model(struct program *program, const struct kernel *kernel) {
+struct results run_model(struct program *program, const struct kernel *kernel, unsigned warp_size) {
     int64_t threads = kernel_threads(kernel), batch = kernel->is_launch ? block_threads(kernel) : MAX_THREADS;
     struct results results = {.total = FIRST_TOTAL};
     for (int k = 0; k < OUTPUTS; k++)
         results.outputs[k] = program_allocate(program, (size_t)threads * sizeof(uint64_t));
     for (int64_t first = 0; first < threads; first += batch) {
-        struct block block = {kernel, &results, (int)MIN(batch, threads - first), (int)program->warp_size,
-                              .first_id = first};
+        struct block block = {kernel, &results, (int)MIN(batch, threads - first), (int)warp_size, .first_id = first};
         Values inputs[LAUNCH_INPUTS] = {0};
         Set all = {0};
         for (int thread = 0; thread < block.threads; thread++) {

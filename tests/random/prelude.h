@@ -4,8 +4,10 @@
 #include <heddle.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "rounding.h"
 #include "table.h"
 
 typedef signed char i8;
@@ -25,7 +27,8 @@ static u8 *table_u8;
 static i16 *table_i16;
 static i32 *table_i32;
 static u64 *table_u64;
-static int failures;
+static void *outputs[3];
+static u32 *counters;
 
 #define DEFINE_ARITHMETIC(T, is_undefined)                                                                             \
     static inline T minimum_##T(T a, T b) { return a < b ? a : b; }                                                    \
@@ -41,47 +44,98 @@ DEFINE_ARITHMETIC(u64, !b)
 #define minimum_f64 fmin
 #define maximum_f64 fmax
 
+static inline u32 fold(u64 value) { return value ^ value >> 32; }
+
+#define DEFINE_RECORD(number, A, B, C)                                                                                 \
+    struct record##number {                                                                                            \
+        A a;                                                                                                           \
+        B b;                                                                                                           \
+        C c;                                                                                                           \
+    };                                                                                                                 \
+    static struct record##number choose##number(bool is_first, struct record##number first,                            \
+                                                struct record##number second) {                                        \
+        return is_first ? first : second;                                                                              \
+    }
+
+#define DEFINE_SHARED(number, T, length)                                                                               \
+    static T *shared##number(void) {                                                                                   \
+        hd_shared T cells[length];                                                                                     \
+        return cells;                                                                                                  \
+    }
+
 enum direction { AT, UP, DOWN, ACROSS };
 
-// The result of a shuffle, or 0 if its source lane does not take part.
-static inline u64 if_present(u64 value, enum direction direction, i64 operand, i64 width) {
+// The lane that a shuffle reads.
+static inline u32 source_lane(enum direction direction, u32 operand, u32 width) {
     if (!width || width > hd_warp_size()) width = hd_warp_size();
-    i64 lane = hd_lane(), base = lane & -width;
-    i64 source = direction == AT     ? base + (operand & (width - 1))
-                 : direction == UP   ? lane - operand
-                 : direction == DOWN ? lane + operand
-                                     : lane ^ operand;
-    if (source >= base + width || (direction == UP && source < base)) source = lane;
-    return hd_active_mask() >> source & 1 ? value : 0;
+    u32 lane = hd_lane(), base = lane & -width;
+    if (direction == AT) return base + (operand & (width - 1));
+    if (direction == UP) return operand <= lane - base ? lane - operand : lane;
+    if (direction == DOWN) return operand < base + width - lane ? lane + operand : lane;
+    return (lane ^ operand) < base + width ? lane ^ operand : lane;
 }
 
-// Zeros, for the indices from -reach to reach - 1.
-static inline void *new_array(i64 reach, i64 size) {
-    char *memory = hd_malloc_unified(2 * reach * size);
-    return (char *)memset(memory, 0, 2 * reach * size) + reach * size;
+static inline bool is_present(u32 lane) {
+    hd_mask present = hd_active_mask();
+    return hd_warp_size() > 32 ? present >> lane & 1 : (u32)present >> lane & 1;
 }
 
-static inline void fill_tables(void) {
-    table_u8 = new_array(TABLE_REACH, sizeof(u8));
-    table_i16 = new_array(TABLE_REACH, sizeof(i16));
-    table_i32 = new_array(TABLE_REACH, sizeof(i32));
-    table_u64 = new_array(TABLE_REACH, sizeof(u64));
-    for (i64 k = -TABLE_REACH; k < TABLE_REACH; k++)
-        table_u8[k] = table_i16[k] = table_i32[k] = table_u64[k] = table_entry(k);
+// Gives 0 if the source does not take part.
+static inline u64 shuffle_in_memory(u64 value, u32 source) {
+    hd_shared u64 cells[256];
+    u64 *own_warp = cells + hd_warp_idx() * hd_warp_size();
+    own_warp[hd_lane()] = value;
+    hd_warp_sync();
+    value = is_present(source) ? own_warp[source] : 0;
+    hd_warp_sync();
+    return value;
 }
 
-// An output has room around and between its elements, which must stay 0.
-#define OUTPUT_REACH(count) (3 * (count) + 256)
+// What follows runs on the host. It counts on little-endian integers.
 
-static inline void check(const char *name, const void *array, i64 size, i64 count, i64 stride, const void *expected) {
-    int reported = 0;
-    for (i64 k = -OUTPUT_REACH(count); k < OUTPUT_REACH(count); k++) {
-        u64 actual = 0, wanted = 0;
-        memcpy(&actual, (const char *)array + k * size, size);
-        if (k % stride == 0 && k / stride >= 0 && k / stride < count)
-            memcpy(&wanted, (const char *)expected + k / stride * size, size);
-        if (actual != wanted && reported++ < 3) printf("%s[%ld] is %#lx, not %#lx\n", name, k, actual, wanted);
+static void *allocations[8];
+static int allocation_count;
+
+// For the indices from -reach to reach - 1.
+static void *new_array(i64 reach, i64 size, bool is_table) {
+    char *values = calloc(2 * reach + 8, size), *array = allocations[allocation_count++] = hd_malloc(2 * reach * size);
+    for (i64 k = 0; k < 2 * reach && is_table; k++) memcpy(values + k * size, &(u64){table_entry(k - reach)}, 8);
+    hd_memcpy(array, values, 2 * reach * size);
+    free(values);
+    return array + reach * size;
+}
+
+static void allocate(void) {
+    table_u8 = new_array(TABLE_REACH, sizeof(u8), true);
+    table_i16 = new_array(TABLE_REACH, sizeof(i16), true);
+    table_i32 = new_array(TABLE_REACH, sizeof(i32), true);
+    table_u64 = new_array(TABLE_REACH, sizeof(u64), true);
+    for (int k = 0; k < 3; k++) outputs[k] = new_array(OUTPUT_REACH, sizeof(u64), false);
+    counters = new_array(OUTPUT_REACH, sizeof(u32), false);
+}
+
+static void release(void) {
+    while (allocation_count) hd_free(allocations[--allocation_count]);
+}
+
+// Leaves the array as zeros again.
+__attribute__((noinline)) static void show_array(unsigned kernel, int number, char *array, i64 size) {
+    static char bytes[2 * OUTPUT_REACH * sizeof(u64)], zeros[256];
+    i64 length = 2 * OUTPUT_REACH * size;
+    hd_memcpy(bytes, array - length / 2, length);
+    hd_memset(array - length / 2, 0, length);
+    for (i64 at = 0; at < length; at += size) {
+        u64 bits = 0;
+        if (at % sizeof zeros == 0 && !memcmp(bytes + at, zeros, sizeof zeros)) at += sizeof zeros - size;
+        else memcpy(&bits, bytes + at, size);
+        if (bits) printf(ELEMENT_FORMAT, kernel, number, at / size - OUTPUT_REACH, bits);
     }
-    if (reported) printf("%s: %d wrong of %ld\n", name, reported, count);
-    failures += reported;
+}
+
+__attribute__((noinline)) static void show_results(unsigned kernel, u64 total, i64 size0, i64 size1, i64 size2) {
+    show_array(kernel, 0, outputs[0], size0);
+    show_array(kernel, 1, outputs[1], size1);
+    show_array(kernel, 2, outputs[2], size2);
+    show_array(kernel, 3, (char *)counters, sizeof *counters);
+    printf(TOTAL_FORMAT, kernel, total);
 }

@@ -1,9 +1,11 @@
-// Writes a program as C that checks its own results against the model's.
+// Writes a program as C, and what it must print.
 #pragma once
 
 #include "tree.h"
 
-char *print_program(struct program *program);
+// Runs the model, so call it for each warp size before print_program.
+char *expected_output(struct program *program, unsigned warp_size);
+char *print_program(const struct program *program);
 
 // The rest is for the printer's own files.
 
@@ -14,7 +16,7 @@ typedef struct printer {
     int depth;
 } Printer;
 
-extern const char *const type_names[TYPE_COUNT];
+extern const char *const type_names[TYPE_COUNT], *const field_names[FIELDS];
 
 // As printf with only %s, %d (an int), %l (an int64_t), %t (a type) and %e (an expression). A newline indents.
 void print(Printer *printer, const char *format, ...);

@@ -3,6 +3,7 @@
 #include "print.h"
 
 const char *const type_names[] = {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+const char *const field_names[] = {"a", "b", "c"};
 
 // clang-format off
 static const char *const spellings[] = {
@@ -34,13 +35,31 @@ static void print_output(Printer *printer, const Node *access) {
     print(printer, "output%l[id * %d]", access->value, printer->kernel->output_strides[access->value]);
 }
 
-static void print_shuffle(Printer *printer, const Node *node) {
+static void print_source_lane(Printer *printer, const Node *shuffle) {
     static const char *const directions[] = {"AT", "UP", "DOWN", "ACROSS"};
-    if (node->needs_guard) print(printer, "(%t)if_present(", node->type);
-    print(printer, "%s(%e, %e", spellings[node->kind], node->operands[0], node->operands[1]);
-    print(printer, node->value ? ", %l)" : ")", node->value);
-    if (node->needs_guard)
-        print(printer, ", %s, %e, %l)", directions[node->kind - SHUFFLE], node->operands[1], node->value);
+    print(printer, "source_lane(%s, %e, %l)", directions[shuffle->kind - SHUFFLE], shuffle->operands[1],
+          shuffle->value);
+}
+
+static void print_shuffle_end(Printer *printer, const Node *shuffle) {
+    print(printer, shuffle->value ? ", %e, %l)" : ", %e)", shuffle->operands[1], shuffle->value);
+}
+
+static void print_shuffle(Printer *printer, const Node *node) {
+    if (node->uses_memory) {
+        print(printer, "(%t)shuffle_in_memory(%e, ", node->type, node->operands[0]);
+        print_source_lane(printer, node);
+        print(printer, ")");
+        return;
+    }
+    if (node->needs_guard) {
+        print(printer, "(%t)(-is_present(", node->type);
+        print_source_lane(printer, node);
+        print(printer, ") & ");
+    }
+    print(printer, "%s((%t)%e", spellings[node->kind], node->type, node->operands[0]);
+    print_shuffle_end(printer, node);
+    if (node->needs_guard) print(printer, ")");
 }
 
 static void print_binary(Printer *printer, const Node *node) {
@@ -64,7 +83,12 @@ static void print_expression(Printer *printer, const Node *node) {
     case VARIABLE: print(printer, "%s", node->variable->name); break;
     case CAST: print(printer, "(%t)%e", node->type, a); break;
     case CHOICE: print(printer, "(%e ? %e : %e)", a, b, c); break;
-    case CALL: print(printer, "helper%d(%e, %e, %e)", node->callee->number, a, b, c); break;
+    case FOLD: print(printer, "fold(%e)", a); break;
+    case ROUNDED: print(printer, "rounded_%t(%l, %e, %e)", node->type, node->value, a, b); break;
+    case CALL:
+        print(printer, "helper%d(%e, %e, %e%s)", node->callee->number, a, b, c,
+              node->callee->has_barriers ? ", shared, thread" : "");
+        break;
     case READ_TABLE: print(printer, "table_%t[%e%s]", node->type, a, node->needs_guard ? " % TABLE_PERIOD" : ""); break;
     case READ_PRIVATE: print_private(printer, node); break;
     case READ_SHARED: print_element(printer, "shared", node, block_threads(printer->kernel)); break;
@@ -118,6 +142,25 @@ static void print_reduction(Printer *printer, const Node *value) {
               kind == MINIMUM ? "<" : ">");
 }
 
+static void print_struct_copy(Printer *printer, const Node *node) {
+    const char *to = node->value ? "right" : "left", *from = node->value ? "left" : "right";
+    const Node *a = node->operands[0];
+    if (!a) print(printer, "%s = %s;", to, from);
+    else if (node->kind == COPY_STRUCT)
+        print(printer, "%s = choose%d(%e, %s, %s);", to, printer->function->number, a, from, to);
+    else {
+        print(printer, "{ __auto_type other = %s(%s", spellings[a->kind], from);
+        print_shuffle_end(printer, a);
+        print(printer, "; ");
+        if (a->needs_guard) {
+            print(printer, "if (is_present(");
+            print_source_lane(printer, a);
+            print(printer, ")) ");
+        }
+        print(printer, "%s = other; }", to);
+    }
+}
+
 static void print_control(Printer *printer, const Node *node) {
     const Node *a = node->operands[0], *c = node->operands[2];
     if (node->kind == FOR) print(printer, "for (; %e; %s = %e)", a, c->variable->name, c->operands[0]);
@@ -139,7 +182,9 @@ void print_statement(Printer *printer, const Node *node) {
         for (unsigned k = 0; k < node->statements->len; k++) print_statement(printer, node->statements->pdata[k]);
         break;
     case ASSIGN: print(printer, "%s = %e;", node->variable->name, a); break;
-    case COPY_STRUCT: print(printer, node->value ? "right = left;" : "left = right;"); break;
+    case COPY_STRUCT:
+    case SHUFFLE_STRUCT: print_struct_copy(printer, node); break;
+    case WRITE_FIELD: print(printer, "(%e ? &left : &right)->%s = %e;", a, field_names[node->value], b); break;
     case WRITE_PRIVATE:
         print_private(printer, node);
         print(printer, " = %e;", b);

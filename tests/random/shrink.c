@@ -55,13 +55,20 @@ static void shrink_function(const struct shrinker *shrinker, const struct functi
     for (unsigned k = body->len; k > 0; k--) shrink_statement(shrinker, body->pdata[k - 1]);
 }
 
+// Tries to drop the kernels from `first` to before `end`, and failing that each half of them.
+static void drop_kernels(const struct shrinker *shrinker, unsigned first, unsigned end) {
+    struct kernel **kernels = (struct kernel **)shrinker->program->kernels->pdata;
+    for (unsigned k = first; k < end; k++) kernels[k]->is_dropped = true;
+    if (shrinker->still_fails(shrinker->program, shrinker->context)) return;
+    for (unsigned k = first; k < end; k++) kernels[k]->is_dropped = false;
+    if (end - first == 1) return;
+    drop_kernels(shrinker, (first + end) / 2, end);
+    drop_kernels(shrinker, first, (first + end) / 2);
+}
+
 void shrink(struct program *program, bool (*still_fails)(struct program *program, void *context), void *context) {
     struct shrinker shrinker = {program, still_fails, context, false};
-    for (unsigned k = 0; k < program->kernels->len; k++) {
-        struct kernel *kernel = program->kernels->pdata[k];
-        kernel->is_dropped = true;
-        kernel->is_dropped = still_fails(program, context);
-    }
+    drop_kernels(&shrinker, 0, program->kernels->len);
     for (int round = 0; round < 2; round++, shrinker.cuts_expressions = true) {
         for (unsigned k = 0; k < program->kernels->len; k++) {
             const struct kernel *kernel = program->kernels->pdata[k];

@@ -1,4 +1,4 @@
-// Cuts a failing program down, one kernel, statement or expression at a time.
+// Cuts a failing program down, first by kernels, then by statements and expressions.
 #pragma once
 
 #include "tree.h"

@@ -31,10 +31,14 @@ int64_t kernel_threads(const struct kernel *kernel) {
     return block_threads(kernel) * kernel->axes[0].blocks * kernel->axes[1].blocks;
 }
 
-bool contains(const Node *node, enum kind kind) {
+bool mentions(const Node *node, enum kind kind, const struct variable *variable) {
     if (!node) return false;
-    if (node->kind == kind) return true;
+    if (node->kind == kind && (!variable || node->variable == variable)) return true;
     for (unsigned k = 0; node->statements && k < node->statements->len; k++)
-        if (contains(node->statements->pdata[k], kind)) return true;
-    return contains(node->operands[0], kind) || contains(node->operands[1], kind) || contains(node->operands[2], kind);
+        if (mentions(node->statements->pdata[k], kind, variable)) return true;
+    for (int k = 0; k < 3; k++)
+        if (mentions(node->operands[k], kind, variable)) return true;
+    return false;
 }
+
+bool contains(const Node *node, enum kind kind) { return mentions(node, kind, NULL); }

@@ -1,4 +1,4 @@
-// A generated program: a few kernels, each a tree of statements and expressions.
+// A generated program: many kernels, each a tree of statements and expressions.
 #pragma once
 
 #include <glib.h>
@@ -13,13 +13,14 @@ enum spread { PER_BLOCK, PER_ROW, PER_LANE };
 
 // clang-format off
 enum kind {
-    CONSTANT, VARIABLE, CAST, CHOICE, BOTH, EITHER, CALL,
+    CONSTANT, VARIABLE, THREAD_NUMBER, CAST, FOLD, ROUNDED, CHOICE, BOTH, EITHER, CALL,
     ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, AND, OR, XOR, SHIFT_LEFT, SHIFT_RIGHT, MINIMUM, MAXIMUM,
     LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, EQUAL, UNEQUAL,
     READ_TABLE, READ_PRIVATE, READ_SHARED, READ_OUTPUT,
     BALLOT, ANY, ALL, ACTIVE_MASK, SHUFFLE, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_XOR,
 
-    BLOCK, ASSIGN, COPY_STRUCT, WRITE_PRIVATE, WRITE_SHARED, WRITE_OUTPUT, REDUCE, ATOMIC_ADD, BARRIER,
+    BLOCK, ASSIGN, COPY_STRUCT, SHUFFLE_STRUCT, WRITE_FIELD, WRITE_PRIVATE, WRITE_SHARED, WRITE_OUTPUT, REDUCE,
+    ATOMIC_ADD, BARRIER,
     IF, SWITCH, CASE, DEFAULT, FOR, WHILE, DO, BREAK, CONTINUE, RETURN, FINISH, GOTO, LABEL,
 };
 
@@ -39,15 +40,17 @@ struct variable {
 };
 
 // Loops keep their condition, body and step in `operands`; IF its condition and two sides; SWITCH its value and body.
+// SHUFFLE_STRUCT holds a shuffle of THREAD_NUMBER, which counts from 1 and so tells where the struct comes from.
 typedef struct node {
     enum kind kind;
     enum type type;
-    uint64_t value; // of a constant or case; a shuffle's width; the number of a label, output or struct
+    uint64_t value; // of a constant or case; a shuffle's width; the number of a label, output, struct, field or form
     struct node *operands[3];
     GPtrArray *statements;
     const struct variable *variable;
     const struct function *callee;
     bool is_hidden;    // a constant that the compiler cannot see
+    bool uses_memory;  // a shuffle that is written with shared memory and hd_warp_sync
     bool is_open;      // a constant that the model sets to a value which the other operand really takes
     bool is_essential; // without it the program might hang or race
     bool needs_guard;  // the model saw it overflow, divide by 0, leave an array or read an absent lane
@@ -61,7 +64,7 @@ struct function {
     unsigned first_field; // two structs of FIELDS variables each
     enum type result, private_type;
     unsigned private_length;
-    bool is_private_padded, calls_warp;
+    bool is_private_padded, calls_warp, has_barriers;
     Node *body;
 };
 
@@ -71,9 +74,12 @@ struct axis {
     bool is_hidden;
 };
 
+enum shared_form { SHARED_IN_KERNEL, SHARED_IN_FUNCTION, SHARED_BY_LAUNCH, SHARED_FORMS };
+
 struct kernel {
     unsigned number;
-    bool is_launch, is_dropped;
+    bool is_launch, calls_warp, has_barriers, is_dropped;
+    enum shared_form shared_form;
     int dimensions;
     struct axis axes[3];
     struct function *function;
@@ -85,7 +91,7 @@ struct kernel {
 
 struct program {
     unsigned seed, warp_size;
-    bool is_optimised;
+    unsigned other_warp_size; // at which the check device runs it too; 0 if the warp size is pinned
     GPtrArray *kernels, *memory, *lists;
 };
 
@@ -102,3 +108,5 @@ uint64_t wrap(enum type type, uint64_t value);
 int64_t block_threads(const struct kernel *kernel);
 int64_t kernel_threads(const struct kernel *kernel);
 bool contains(const Node *node, enum kind kind);
+// Whether a node of the kind names the variable.
+bool mentions(const Node *node, enum kind kind, const struct variable *variable);
