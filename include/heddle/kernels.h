@@ -15,6 +15,7 @@
 #define HD_IMPL_LAUNCH(name, grid, block, bytes) HD_IMPL_NEEDS_HDCC while (0)
 #define HD_IMPL_EVAL(name, ...) (HD_IMPL_NEEDS_HDCC(__VA_ARGS__))
 #define HD_IMPL_REDUCE(operation, variable)
+#define HD_IMPL_REDUCE_INTO(operation, pointer, count)
 #define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)
 #define HD_IMPL_SHARED static
 #endif
@@ -43,6 +44,13 @@
 // As hd_reduce, for any type T, with an associative and commutative `T combine(T, T)`:
 // hd_reduce_with(combine, identity, variable). The identity may be a compound literal.
 #define hd_reduce_with(combine, ...) HD_IMPL_NAMED(HD_IMPL_REDUCE_WITH, combine, HD_IMPL_LAST_FIRST(__VA_ARGS__))
+
+// hd_reduce_into(operation, p) or hd_reduce_into(operation, p, count): as hd_reduce, for the one or `count` numbers
+// that the local variable `p` points to. Inside the kernel it points to partial results. Does not wait, unless they are
+// in host memory. A count that is negative, or takes over 64 KiB, is an error.
+#define hd_reduce_into(operation, ...)                                                                                 \
+    HD_IMPL_FOURTH(~, __VA_ARGS__, HD_IMPL_REDUCE_INTO, HD_IMPL_REDUCE_INTO1, ~)(#operation, __VA_ARGS__)
+#define HD_IMPL_REDUCE_INTO1(operation, pointer) HD_IMPL_REDUCE_INTO(operation, pointer, 1)
 
 // Evaluates an expression once on the current device and gives its value. Waits. If it fails, the value is all zero.
 #define hd_eval(...) HD_IMPL_NAMED(HD_IMPL_EVAL, __VA_ARGS__)

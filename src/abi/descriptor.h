@@ -11,7 +11,8 @@ enum {
     HD_MAX_DIMENSIONS = 8,
     HD_MAX_BLOCK_THREADS = 1024,
     HD_MAX_WARP_SIZE = 64,
-    HD_MAX_ALIGNMENT = 256, // of any variable that a kernel uses
+    HD_MAX_ALIGNMENT = 256,         // of any variable that a kernel uses
+    HD_MAX_RESULT_BYTES = 64 << 10, // of a reduction
     HD_KERNEL_STATE_WORDS = 8,
     HD_FOLD_GROUP = 32, // the lanes or threads that a reduction combines first, whatever the warp size
 };
@@ -21,7 +22,10 @@ enum hd_kernel_kind { HD_KERNEL_FOR, HD_KERNEL_LAUNCH, HD_KERNEL_EVAL };
 enum hd_kernel_flag {
     HD_KERNEL_PRINTS = 1,
     HD_KERNEL_REDUCES = 2,
-    HD_KERNEL_ORDERED = 4, // the result of its reduction depends on the order
+    HD_KERNEL_ORDERED = 4,          // the result of its reduction depends on the order
+    HD_KERNEL_DELIVERS = 8,         // it has an hd_reduce_into clause, so it is launched with destinations for a result
+    HD_KERNEL_GIVES_VALUE = 16,     // it delivers, and some of them are the host's variables, so it waits
+    HD_KERNEL_SIZED_AT_LAUNCH = 32, // the first word of the arguments stands for result_bytes, and is a multiple of 4
 };
 
 // One target's code for one kernel.
@@ -63,6 +67,14 @@ struct hd_range {
 // The geometry of an hd_launch. That of an hd_eval is NULL.
 struct hd_grid {
     int64_t grid[3], block[3], shared_bytes;
+};
+
+// Where one variable of a reduction lives. A list of them ends with one whose element_bytes is 0.
+struct hd_destination {
+    void *address;
+    uint64_t offset; // in the result
+    int64_t count;   // not yet checked
+    uint64_t element_bytes;
 };
 
 // Nothing has checked `geometry` yet. `arguments` is valid only during the call. For a reduction, `result` holds the

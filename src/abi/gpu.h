@@ -16,12 +16,9 @@ enum {
     HD_GPU_RECIPROCAL_BITS = 20,
 };
 
-// Memory that a reduction needs for each block of a piece, besides the block's own partial result.
-enum hd_gpu_slots { HD_GPU_NO_SLOTS, HD_GPU_SLOT_PER_STRIP, HD_GPU_SLOT_PER_THREAD };
-
 struct hd_gpu_entry {
     const char *name;
-    uint64_t slots; // enum hd_gpu_slots; a slot has result_bytes, and padding threads count
+    uint64_t slots; // how many results a reduction keeps in memory for each HD_GPU_STRIP threads of a piece
 };
 
 // A pointer in the argument record that the kernel follows.
@@ -49,7 +46,7 @@ struct hd_gpu_code {
     uint64_t fan; // at least 2, for a reduction: how many partial results one step combines
     uint64_t pointer_count;
     const struct hd_gpu_pointer *pointers;
-    const struct hd_gpu_site *sites;
+    const struct hd_gpu_site *sites; // NULL if it cannot fail
 };
 
 // In pinned memory, all zero until a thread fails. That thread then exits, and the others go on.

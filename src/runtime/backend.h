@@ -39,6 +39,8 @@ struct launch {
     const void *code; // of this back end's image
     const void *arguments;
     void *result;
+    size_t result_bytes;
+    bool result_stays; // `result` is memory of this device, and nothing waits for it
     struct hd_cpu_space space;
     int64_t count;       // of iterations or blocks
     size_t shared_bytes; // the kernel's and the launch's together
@@ -79,7 +81,7 @@ struct backend {
     double (*seconds)(const struct stamp *start, const struct stamp *end);
     void (*free_stamp)(struct stamp *stamp);
 
-    // Waits if the kernel has a result.
+    // Waits if the kernel has a result that does not stay.
     bool (*launch)(struct stream *stream, const struct launch *launch, struct problem *problem);
     bool (*copy)(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem);
     bool (*fill)(struct stream *stream, void *p, int byte, size_t bytes, struct problem *problem);

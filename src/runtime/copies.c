@@ -1,4 +1,6 @@
 // hd_memcpy and hd_memset: argument checks, and the choice of a device that can reach the memory.
+#include "copies.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +25,7 @@ static bool add_origin(struct place made, struct problem *problem) {
     return false;
 }
 
-// `role` names the argument, as in "hd_memcpy: the source". Sets `keeper` to the device whose own memory it is, or to
-// NULL if the host can reach it.
-static bool check_range(const void *p, size_t bytes, const char *role, hd_device **keeper, struct problem *problem) {
+bool check_range(const void *p, size_t bytes, const char *role, hd_device **keeper, struct problem *problem) {
     if (!p) return fail(problem, HD_ERROR_INVALID, "%s is NULL", role);
     if (bytes > PTRDIFF_MAX)
         return fail(problem, HD_ERROR_INVALID, "%s cannot hold %zu bytes; is the size negative?", role, bytes);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "delivery.h"
 #include "modules.h"
 #include "queues.h"
 
@@ -95,14 +96,16 @@ static bool check_geometry(struct launch *launch, const void *geometry, const hd
 static bool submit(hd_queue *queue, struct launch *launch, const void *geometry, struct problem *problem) {
     const hd_device *device = queue->device;
     const char *target = device->properties.backend;
+    uint64_t flags = launch->kernel->flags;
+    bool delivers = flags & HD_KERNEL_DELIVERS, waits = flags & (delivers ? HD_KERNEL_GIVES_VALUE : HD_KERNEL_REDUCES);
     if (!check_geometry(launch, geometry, device, problem)) return false;
     // A statement that gives a value waits for the queue even when it has nothing to add.
-    if (!launch->count)
-        return !(launch->kernel->flags & HD_KERNEL_REDUCES) || device->backend->wait(queue->stream, problem);
+    if (!launch->count) return !waits || device->backend->wait(queue->stream, problem);
     launch->code = code_for(launch->kernel, target);
     if (!launch->code)
         return fail(problem, HD_ERROR_NO_CODE, "this kernel has no code for the %s device; add %s to --hd-targets",
                     target, target);
+    if (delivers) return check_destinations(launch, problem) && launch_and_deliver(queue, launch, problem);
     return device->backend->launch(queue->stream, launch, problem);
 }
 
@@ -111,7 +114,8 @@ void hd_impl_launch(const struct hd_kernel *kernel, const void *geometry, const 
     struct problem problem;
     if (check_version(kernel->version, &problem)) {
         struct place place = {kernel->file, (int)kernel->line};
-        struct launch launch = {.kernel = kernel, .arguments = arguments, .result = result};
+        struct launch launch = {
+            .kernel = kernel, .arguments = arguments, .result = result, .result_bytes = kernel->result_bytes};
         hd_queue *queue = current_queue(place);
         if (queue && !submit(queue, &launch, geometry, &problem)) report(&problem, place);
     } else report(&problem, NOWHERE);

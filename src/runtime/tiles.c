@@ -16,22 +16,22 @@ int64_t count_strips(const struct launch *launch, int64_t strip) {
 
 static int floor_log2(int64_t value) { return 63 - __builtin_clzll((uint64_t)value); }
 
-static int bound_shift(const struct hd_kernel *kernel, int64_t units, int shift) {
+static int bound_shift(const struct launch *launch, int64_t units, int shift) {
     if (shift > LONG_TILE_SHIFT) shift = LONG_TILE_SHIFT;
     if (shift < floor_log2(units) - MOST_TILES_SHIFT) shift = floor_log2(units) - MOST_TILES_SHIFT;
     if (shift < 0) shift = 0;
     // Each tile pays to set and fold 32 partial results, so a large result needs longer tiles.
-    if (kernel->kind == HD_KERNEL_FOR && kernel->result_bytes > SMALL_RESULT_BYTES)
-        while ((uint64_t)2 << shift < kernel->result_bytes) shift++;
+    if (launch->kernel->kind == HD_KERNEL_FOR && launch->result_bytes > SMALL_RESULT_BYTES)
+        while ((uint64_t)2 << shift < launch->result_bytes) shift++;
     return shift;
 }
 
-int choose_tile_shift(const struct hd_kernel *kernel, int64_t units) {
-    if (kernel->kind == HD_KERNEL_LAUNCH && kernel->flags & HD_KERNEL_ORDERED) return 0;
-    return bound_shift(kernel, units, floor_log2(units) / 2 - 1);
+int choose_tile_shift(const struct launch *launch, int64_t units) {
+    if (launch->kernel->kind == HD_KERNEL_LAUNCH && launch->kernel->flags & HD_KERNEL_ORDERED) return 0;
+    return bound_shift(launch, units, floor_log2(units) / 2 - 1);
 }
 
-int choose_small_tile_shift(const struct hd_kernel *kernel, int64_t units) {
-    if (kernel->flags & HD_KERNEL_ORDERED) return choose_tile_shift(kernel, units);
-    return bound_shift(kernel, units, floor_log2(units) - BUSY_TILES_SHIFT);
+int choose_small_tile_shift(const struct launch *launch, int64_t units) {
+    if (launch->kernel->flags & HD_KERNEL_ORDERED) return choose_tile_shift(launch, units);
+    return bound_shift(launch, units, floor_log2(units) - BUSY_TILES_SHIFT);
 }

@@ -7,7 +7,7 @@
 int64_t count_strips(const struct launch *launch, int64_t strip);
 
 // A tile is 2^s of the units, which are the strips of an hd_for or the blocks of an hd_launch. Gives s.
-int choose_tile_shift(const struct hd_kernel *kernel, int64_t units);
+int choose_tile_shift(const struct launch *launch, int64_t units);
 
 // The same for a device that needs thousands of tiles to be busy. It differs only where the order does not matter.
-int choose_small_tile_shift(const struct hd_kernel *kernel, int64_t units);
+int choose_small_tile_shift(const struct launch *launch, int64_t units);

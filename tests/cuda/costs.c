@@ -88,6 +88,8 @@ static void steady_state(void) {
     CHECK_CALLS("cuCtxGetCurrent 2 cuLaunchKernel 1 waits 1 ");
     hd_copy(p, copy, 100);
     CHECK_CALLS("cuCtxGetCurrent 1 cuMemcpyAsync 1 ");
+    for (int k = 0; k < 3; k++) hd_reduce_into(+, q) hd_for(i, 100) *q += p[i];
+    CHECK_CALLS("cuCtxGetCurrent 3 cuModuleGetFunction 1 cuLaunchKernel 3 ");
     hd_free(p);
     const char *busy = calls();
     CHECK(strstr(busy, "cuEventRecord 1 ") && !strstr(busy, "waits"));

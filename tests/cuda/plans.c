@@ -25,8 +25,8 @@ static void try_nest(bool reduces) {
     struct hd_kernel kernel = {
         .kind = HD_KERNEL_FOR, .dimensions = 1 + lrand48() % 4, .result_bytes = random_extent(16)};
     if (reduces) kernel.flags = HD_KERNEL_REDUCES | (lrand48() % 2 ? HD_KERNEL_ORDERED : 0);
-    struct hd_gpu_code code = {.whole.slots = HD_GPU_SLOT_PER_STRIP};
-    struct launch launch = {.kernel = &kernel, .code = &code, .count = 1};
+    struct hd_gpu_code code = {.whole.slots = 1};
+    struct launch launch = {.kernel = &kernel, .code = &code, .result_bytes = kernel.result_bytes, .count = 1};
     for (uint64_t k = 0; k < kernel.dimensions; k++)
         launch.count *= launch.space.extent[k] = random_extent(kernel.dimensions < 3 ? 30 : 15);
     struct plan plan = checked_plan(&launch);
@@ -47,8 +47,8 @@ static void try_nest(bool reduces) {
 
 static void try_grid(void) {
     struct hd_kernel kernel = {.kind = HD_KERNEL_LAUNCH, .flags = HD_KERNEL_REDUCES, .result_bytes = random_extent(16)};
-    struct hd_gpu_code code = {.whole.slots = HD_GPU_SLOT_PER_STRIP, .padded.slots = HD_GPU_SLOT_PER_THREAD};
-    struct launch launch = {.kernel = &kernel, .code = &code};
+    struct hd_gpu_code code = {.whole.slots = 1, .padded.slots = HD_GPU_STRIP};
+    struct launch launch = {.kernel = &kernel, .code = &code, .result_bytes = kernel.result_bytes};
     int64_t threads = 1;
     for (int axis = 0; axis < 3; axis++) {
         launch.space.grid[axis] = random_extent(18);

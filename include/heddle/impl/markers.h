@@ -17,6 +17,8 @@ __attribute__((nothrow)) void hd_impl_leave(long unused);
 __attribute__((nothrow)) void hd_impl_leave_eval(const void *value);
 // Ends a clause. `operation` is NULL after hd_impl_enter_combine.
 __attribute__((nothrow)) int hd_impl_clause(const char *operation, volatile void *variable, size_t bytes, int type);
+__attribute__((nothrow)) int hd_impl_clause_into(const char *operation, const volatile void *pointer_variable,
+                                                 long count, int type);
 
 #define HD_IMPL_FOR(i, lower, upper, step)                                                                             \
     for (long hd_impl_open_##i = hd_impl_open(),                                                                       \
@@ -60,6 +62,16 @@ __attribute__((nothrow)) int hd_impl_clause(const char *operation, volatile void
                            : 0);                                                                                       \
     }))                                                                                                                \
     default:
+
+#define HD_IMPL_REDUCE_INTO(operation, pointer, count)                                                                 \
+    switch (__extension__({                                                                                            \
+        hd_impl_open();                                                                                                \
+        HD_IMPL_STATIC_ASSERT(HD_IMPL_IS_POINTER(pointer),                                                             \
+                              "hd_reduce_into needs a pointer; for an array, use hd_reduce");                          \
+        hd_impl_clause_into(operation, &(pointer), (long)(count), HD_IMPL_TYPE(*(pointer)));                           \
+    }))                                                                                                                \
+    default:
+#define HD_IMPL_IS_POINTER(value) __builtin_types_compatible_p(__typeof__(value), __typeof__(&*(value)))
 
 // The loop never runs where it stands. Its body becomes the function that combines two partial results.
 #define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)                                                              \

@@ -111,6 +111,9 @@ HD_IMPL_INLINE void hd_impl_serial_close(struct hd_impl_serial_scope *scope) {
 
 // With one thread, the variable itself serves as the partial result. The rest only checks the arguments' types.
 #define HD_IMPL_REDUCE(operation, variable)
+#define HD_IMPL_REDUCE_INTO(operation, pointer, count)                                                                 \
+    switch ((void)sizeof *(pointer), (void)(count), 0)                                                                 \
+    default:
 #define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)                                                              \
     switch (__extension__({                                                                                            \
         __typeof__(variable) name = __VA_ARGS__;                                                                       \

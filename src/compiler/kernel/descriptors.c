@@ -24,14 +24,20 @@ static LLVMValueRef new_state(LLVMModuleRef host) {
     return state;
 }
 
+static int64_t flags_of(const struct kernel *kernel) {
+    return (kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0) |
+           (kernel->order_matters ? HD_KERNEL_ORDERED : 0) | (kernel->delivers ? HD_KERNEL_DELIVERS : 0) |
+           (kernel->delivers && kernel->gives_value ? HD_KERNEL_GIVES_VALUE : 0) |
+           (kernel->sized_at_launch ? HD_KERNEL_SIZED_AT_LAUNCH : 0);
+}
+
 static LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, unsigned number,
                                     GPtrArray *target_codes) {
     LLVMValueRef words[IR_WORDS(struct hd_kernel)] = {0};
 #define FIELD(name) IR_FIELD(words, struct hd_kernel, name)
     FIELD(version) = ir_i64(HD_DESCRIPTOR_VERSION);
     FIELD(kind) = ir_i64(kernel->kind);
-    FIELD(flags) = ir_i64((kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0) |
-                          (kernel->order_matters ? HD_KERNEL_ORDERED : 0));
+    FIELD(flags) = ir_i64(flags_of(kernel));
     FIELD(file) = ir_string(host, kernel->place.file);
     FIELD(function) = ir_string(host, kernel->function);
     FIELD(line) = ir_i64(kernel->place.line);

@@ -3,6 +3,7 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "ir/source.h"
+#include "kernel/clauses.h"
 #include "kernel/constants.h"
 #include "kernel/convergence.h"
 #include "kernel/device_module.h"
@@ -18,7 +19,6 @@
 #include "kernel/parts.h"
 #include "kernel/primitives.h"
 #include "kernel/privacy.h"
-#include "kernel/reductions.h"
 #include "kernel/sides.h"
 #include "kernel/variables.h"
 #include "kernel/verify.h"
@@ -89,7 +89,7 @@ static void build_all_parts(GPtrArray *kernels, LLVMModuleRef device) {
         g_autoptr(GHashTable) declarations = ir_declarations(function);
         find_constants(function, together, device);
         each(struct kernel *, kernel, together) {
-            read_clauses(kernel, declarations);
+            read_clauses(kernel, declarations, device);
             build_parts(kernel, device, declarations);
         }
     }

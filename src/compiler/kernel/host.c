@@ -64,21 +64,56 @@ static LLVMValueRef gather_ranges(LLVMBuilderRef builder, const struct kernel *k
     return ranges;
 }
 
+static LLVMValueRef list_destinations(LLVMBuilderRef builder, const struct kernel *kernel) {
+    enum { BYTES = sizeof(struct hd_destination) };
+    LLVMValueRef list = begin_record(builder, (kernel->reductions->len + UINT64_C(1)) * BYTES, 8, "hd.destinations"),
+                 at = list;
+    each(struct reduction *, reduction, kernel->reductions) {
+        const struct variable *variable = reduction->variable;
+        bool is_pointed_to = variable->is_pointed_to;
+        LLVMValueRef words[IR_WORDS(struct hd_destination)];
+#define FIELD(name) IR_FIELD(words, struct hd_destination, name)
+        FIELD(address) = is_pointed_to ? ir_load(builder, ir_pointer(), variable->host, 8) : variable->host;
+        FIELD(offset) = ir_i64((int64_t)variable->offset);
+        FIELD(count) =
+            is_pointed_to ? LLVMGetOperand(reduction->clause->marker, CLAUSE_COUNT) : ir_i64((int64_t)variable->bytes);
+        FIELD(element_bytes) = ir_i64(is_pointed_to ? reduction->element_bytes : 1);
+#undef FIELD
+        for (size_t k = 0; k < G_N_ELEMENTS(words); k++, at = ir_offset(builder, at, 8))
+            ir_store(builder, words[k], at, 8);
+    }
+    ir_store(builder, ir_i64(0), ir_offset(builder, at, offsetof(struct hd_destination, element_bytes)), 8);
+    return list;
+}
+
+// Meaningless for a count that the runtime will refuse.
+static LLVMValueRef size_result(LLVMBuilderRef builder, const struct kernel *kernel) {
+    const struct reduction *last = kernel->sized_at_launch;
+    LLVMValueRef count =
+        ir_call_intrinsic(builder, "llvm.smax", IR_TYPES(ir_int(64)), IR_VALUES(last->count->host, ir_i64(1)));
+    LLVMValueRef bytes = LLVMBuildMul(builder, count, ir_i64(last->element_bytes), "");
+    bytes = LLVMBuildAdd(builder, bytes, ir_i64((int64_t)kernel->result_bytes + kernel->result_alignment - 1), "");
+    return LLVMBuildAnd(builder, bytes, ir_i64(-(int64_t)kernel->result_alignment), "");
+}
+
 static void launch(LLVMBuilderRef builder, const struct kernel *kernel, LLVMValueRef descriptor) {
     const struct statement *statement = kernel->statement;
     LLVMValueRef arguments = begin_record(builder, kernel->argument_bytes, kernel->argument_alignment, "hd.arguments");
     copy_variables(builder, kernel, ROLE_CAPTURED, arguments, false);
+    if (kernel->sized_at_launch) ir_store(builder, size_result(builder, kernel), arguments, 8);
     if (kernel->kind == HD_KERNEL_EVAL) {
         LLVMValueRef value = LLVMGetOperand(statement->leave, EVAL_VALUE);
         LLVMBuildMemSet(builder, value, ir_constant(ir_int(8), 0), ir_i64((int64_t)kernel->result_bytes), 1);
         call_launch(builder, descriptor, ir_null(), arguments, value);
     } else {
-        LLVMValueRef result = begin_record(builder, kernel->result_bytes, kernel->result_alignment, "hd.result");
+        LLVMValueRef result = kernel->delivers
+                                  ? list_destinations(builder, kernel)
+                                  : begin_record(builder, kernel->result_bytes, kernel->result_alignment, "hd.result");
         LLVMValueRef geometry = kernel->kind == HD_KERNEL_FOR ? gather_ranges(builder, kernel, NULL)
                                                               : LLVMGetOperand(statement->enter, LAUNCH_GRID);
-        copy_variables(builder, kernel, ROLE_REDUCED, result, false);
+        if (!kernel->delivers) copy_variables(builder, kernel, ROLE_REDUCED, result, false);
         call_launch(builder, descriptor, geometry, arguments, result);
-        copy_variables(builder, kernel, ROLE_REDUCED, result, true);
+        if (!kernel->delivers) copy_variables(builder, kernel, ROLE_REDUCED, result, true);
         if (kernel->kind == HD_KERNEL_FOR) end_record(builder, geometry);
         end_record(builder, result);
     }
@@ -126,8 +161,9 @@ static void report_uses(LLVMValueRef value, LLVMValueRef what, GHashTable *repor
 }
 
 void finish_host_module(LLVMModuleRef host) {
-    static const char *const markers[] = {MARKER_OPEN,  MARKER_ENTER_FOR,     MARKER_ENTER_LAUNCH, MARKER_ENTER_EVAL,
-                                          MARKER_LEAVE, MARKER_ENTER_COMBINE, MARKER_LEAVE_EVAL,   MARKER_CLAUSE};
+    static const char *const markers[] = {MARKER_OPEN,       MARKER_ENTER_FOR, MARKER_ENTER_LAUNCH,
+                                          MARKER_ENTER_EVAL, MARKER_LEAVE,     MARKER_ENTER_COMBINE,
+                                          MARKER_LEAVE_EVAL, MARKER_CLAUSE,    MARKER_CLAUSE_INTO};
     for (size_t k = 0; k < G_N_ELEMENTS(markers); k++) ir_replace_calls(host, markers[k], NULL);
     for (const struct primitive *primitive = primitives; primitive->name; primitive++)
         ir_replace_calls(host, primitive->name, NULL);

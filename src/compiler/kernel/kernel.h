@@ -31,6 +31,7 @@ struct variable {
     LLVMValueRef host; // its address in the host module; with is_value, itself
     bool is_value;     // something that clang computed, such as the extent of a variable-length array
     bool is_restrict;
+    bool is_pointed_to; // by `host`, as in hd_reduce_into
     enum role role;
     uint64_t bytes;
     unsigned alignment;
@@ -56,6 +57,7 @@ struct reduction {
     enum operation operation;
     int element_class; // enum hd_impl_class
     unsigned element_bytes;
+    struct variable *count; // of the elements, if it is known only at the launch
 };
 
 // A value of the launch's geometry that is the same whenever the statement runs.
@@ -80,6 +82,8 @@ struct kernel {
     GPtrArray *reductions;         // of struct reduction
     uint64_t argument_bytes, result_bytes, shared_bytes;
     unsigned argument_alignment, result_alignment;
+    const struct reduction *sized_at_launch; // the one with such a count; it starts at result_bytes
+    bool delivers, gives_value;              // some clause is hd_reduce_into, and some is not
     bool prints;
     bool order_matters; // some reduction is not exactly associative
 };

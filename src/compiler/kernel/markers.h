@@ -10,6 +10,7 @@
 #define MARKER_LEAVE "hd_impl_leave"
 #define MARKER_LEAVE_EVAL "hd_impl_leave_eval"
 #define MARKER_CLAUSE "hd_impl_clause"
+#define MARKER_CLAUSE_INTO "hd_impl_clause_into"
 #define MARKER_ON_HOST "hd_impl_on_host"
 #define MARKER_LAUNCH_ONLY "hd_impl_launch_only"
 #define MARKER_INVALID "hd_impl_invalid"
@@ -20,4 +21,4 @@ enum { FOR_RANGE, FOR_INDEX };
 enum { LAUNCH_GRID };
 enum { EVAL_VALUE };
 enum { COMBINE_VARIABLE, COMBINE_BYTES, COMBINE_OTHER };
-enum { CLAUSE_OPERATION, CLAUSE_VARIABLE, CLAUSE_BYTES, CLAUSE_TYPE };
+enum { CLAUSE_OPERATION, CLAUSE_VARIABLE, CLAUSE_BYTES, CLAUSE_TYPE, CLAUSE_COUNT = CLAUSE_BYTES };

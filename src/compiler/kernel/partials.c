@@ -205,7 +205,7 @@ static void check_partial_result(const struct kernel *kernel, const struct reduc
                     : "and is converted here to a type that changes it or the identity of",
              operation_name(reduction->operation));
     ir_note_inlined_calls(ir_location(blamed));
-    note_at(reduction->clause->place, "%s makes it one", reduction->clause->combiner ? "hd_reduce_with" : "hd_reduce");
+    note_at(reduction->clause->place, "%s makes it one", clause_keyword(reduction->clause));
     if (misuse) suggest_update(reduction);
     else remedy("convert the other value to the type of '%s' instead", reduction->variable->name);
 }

@@ -33,6 +33,8 @@ static LLVMValueRef argument_for(const struct part_builder *part, LLVMValueRef h
         constant = LLVMGetNamedFunction(LLVMGetGlobalParent(part->function), ir_name(constant));
     if (constant) kernel_variable(part->kernel, host, part->declarations)->role = ROLE_CONSTANT;
     if (constant) return is_variable ? local_holding(part, constant) : constant;
+    if (kernel_variable(part->kernel, host, part->declarations)->is_pointed_to)
+        return local_holding(part, address_of(part, host));
     return is_variable ? address_of(part, host) : ir_load(part->builder, LLVMTypeOf(host), address_of(part, host), 8);
 }
 
@@ -65,11 +67,18 @@ static void build_evaluation(const struct part_builder *part) {
     ir_copy(part->builder, LLVMGetParam(part->function, 1), value, part->kernel->result_bytes, 1);
 }
 
+// A result that is sized at the launch has room for at least one element.
+static LLVMValueRef element_count(const struct part_builder *part, const struct reduction *reduction) {
+    if (!reduction->count) return ir_i64((int64_t)(reduction->variable->bytes / reduction->element_bytes));
+    return ir_call_intrinsic(part->builder, "llvm.smax", IR_TYPES(ir_int(64)),
+                             IR_VALUES(argument_for(part, reduction->count->host), ir_i64(1)));
+}
+
 static void build_initialise(const struct part_builder *part) {
     each(struct reduction *, reduction, part->kernel->reductions) {
         LLVMValueRef into = address_of(part, reduction->variable->host);
         const struct statement *combiner = reduction->clause->combiner;
-        if (!combiner) build_identity(part->builder, reduction, into);
+        if (!combiner) build_identity(part->builder, reduction, element_count(part, reduction), into);
         else
             ir_copy(part->builder, into, address_of(part, LLVMGetOperand(combiner->enter, COMBINE_OTHER)),
                     reduction->variable->bytes, 1);
@@ -85,7 +94,8 @@ static void build_combine(const struct part_builder *part) {
             map_put(part->bound, LLVMGetOperand(combiner->enter, COMBINE_OTHER), from);
             call_body(part, combiner->call);
         } else {
-            build_combination(part->builder, reduction, address_of(part, reduction->variable->host), from);
+            build_combination(part->builder, reduction, element_count(part, reduction),
+                              address_of(part, reduction->variable->host), from);
         }
     }
 }

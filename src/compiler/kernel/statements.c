@@ -33,8 +33,12 @@ void restore_source_order(LLVMValueRef function) {
     }
 }
 
+static bool is_clause(LLVMValueRef value) {
+    return ir_calls(value, MARKER_CLAUSE) || ir_calls(value, MARKER_CLAUSE_INTO);
+}
+
 static bool has_no_effect(LLVMValueRef instruction) {
-    if (ir_is(instruction, LLVMStore)) return ir_calls(LLVMGetOperand(instruction, 0), MARKER_CLAUSE);
+    if (ir_is(instruction, LLVMStore)) return is_clause(LLVMGetOperand(instruction, 0));
     if (ir_is(instruction, LLVMCall)) return g_str_has_prefix(ir_callee_name(instruction), "llvm.instrprof");
     return !LLVMIsATerminatorInst(instruction) && !ir_is(instruction, LLVMAtomicRMW) &&
            !ir_is(instruction, LLVMAtomicCmpXchg) && !ir_is(instruction, LLVMFence);
@@ -79,15 +83,15 @@ static void leave(struct parser *parser, LLVMValueRef marker) {
 
 static void add_clause(struct parser *parser, LLVMValueRef marker) {
     struct clause *clause = g_new0(struct clause, 1);
-    *clause = (struct clause){.marker = marker, .place = ir_place(marker)};
+    *clause =
+        (struct clause){.marker = marker, .place = ir_place(marker), .delivers = ir_calls(marker, MARKER_CLAUSE_INTO)};
     if (LLVMIsNull(LLVMGetOperand(marker, CLAUSE_OPERATION))) clause->combiner = parser->combiner;
     GPtrArray *clauses = claim_open(parser, clause);
     list_add(clauses, clause);
     LLVMValueRef next = next_effect(LLVMGetNextInstruction(marker));
     map_put(parser->clauses_by_open, next, clauses);
     if (ir_calls(next, MARKER_OPEN)) return;
-    error_at(clause->place, "%s must stand directly before hd_for or hd_launch",
-             clause->combiner ? "hd_reduce_with" : "hd_reduce");
+    error_at(clause->place, "%s must stand directly before hd_for or hd_launch", clause_keyword(clause));
     remedy("move it there; for the sum over a nest, put it before the outermost hd_for");
 }
 
@@ -100,7 +104,7 @@ static void parse(struct parser *parser, LLVMValueRef call) {
     else if (g_str_equal(name, MARKER_ENTER_EVAL)) enter(parser, call, STATEMENT_EVAL);
     else if (g_str_equal(name, MARKER_ENTER_COMBINE)) enter(parser, call, STATEMENT_COMBINE);
     else if (g_str_equal(name, MARKER_LEAVE) || g_str_equal(name, MARKER_LEAVE_EVAL)) leave(parser, call);
-    else if (g_str_equal(name, MARKER_CLAUSE)) add_clause(parser, call);
+    else if (is_clause(call)) add_clause(parser, call);
 }
 
 static bool is_used_in(LLVMValueRef variable, GHashTable *blocks) {
@@ -188,6 +192,10 @@ const struct statement *statement_innermost(const struct statement *statement) {
 const char *statement_keyword(const struct statement *statement) {
     static const char *const keywords[] = {"hd_for", "hd_launch", "hd_eval", "hd_reduce_with"};
     return keywords[statement->kind];
+}
+
+const char *clause_keyword(const struct clause *clause) {
+    return clause->combiner ? "hd_reduce_with" : clause->delivers ? "hd_reduce_into" : "hd_reduce";
 }
 
 LLVMBasicBlockRef statement_entry(const struct statement *statement) {

@@ -23,6 +23,7 @@ struct clause {
     LLVMValueRef marker;
     struct place place;
     struct statement *combiner; // of hd_reduce_with
+    bool delivers;              // it is hd_reduce_into
 };
 
 // Puts in their place the few blocks that clang appends out of order, for fpclassify, case ranges and some atomics.
@@ -33,6 +34,7 @@ GPtrArray *find_statements(LLVMValueRef function, enum warning_mode nested_for_w
 
 const struct statement *statement_innermost(const struct statement *statement);
 const char *statement_keyword(const struct statement *statement);
+const char *clause_keyword(const struct clause *clause);
 // The block where a body starts, and the one where the program goes on after the statement.
 LLVMBasicBlockRef statement_entry(const struct statement *statement);
 LLVMBasicBlockRef statement_exit(const struct statement *statement);

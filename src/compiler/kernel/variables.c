@@ -123,6 +123,7 @@ static void assign_offsets(struct kernel *kernel) {
     const struct variable *largest = NULL;
     uint64_t total = 0;
     kernel->argument_alignment = 8;
+    kernel->argument_bytes = kernel->sized_at_launch ? sizeof(uint64_t) : 0;
     each(struct variable *, variable, kernel->variables) {
         if (variable->role == ROLE_CAPTURED && !first_use(variable)) variable->role = ROLE_UNUSED;
         if (variable->role != ROLE_CAPTURED) continue;

@@ -25,3 +25,7 @@ int hd_impl_clause(const char *operation, volatile void *variable, size_t bytes,
     if (type % 256 == sizeof(double)) REPLACE_NANS(double, variable, bytes, identity);
     return 0;
 }
+
+int hd_impl_clause_into(const char *operation, const volatile void *pointer_variable, long count, int type) {
+    return hd_impl_clause(operation, *(void **)pointer_variable, count < 0 ? 0 : (size_t)count * (type % 256), type);
+}

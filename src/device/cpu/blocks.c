@@ -49,12 +49,12 @@ static bool reduces_by_lane(const struct cpu_plan *plan) {
 static void run_reducing(const struct cpu_plan *plan, const void *arguments, void *partials, uint32_t rank) {
     _Alignas(CPU_SMALL_PARTIAL) char small[CPU_SMALL_PARTIAL];
     bool is_small = plan->result_bytes <= CPU_SMALL_PARTIAL;
-    void *partial = is_small ? small : cpu_partial(plan, partials, rank);
+    void *partial = is_small ? small : cpu_partial(plan, arguments, partials, rank);
     plan->initialise(arguments, partial);
     plan->thread(arguments, partial, NULL);
     if (reduces_by_lane(plan))
-        plan->combine(arguments, cpu_partial(plan, partials, hd_cpu_lane() % plan->width), small);
-    else if (is_small) __builtin_memcpy(cpu_partial(plan, partials, rank), small, plan->result_bytes);
+        plan->combine(arguments, cpu_partial(plan, arguments, partials, hd_cpu_lane() % plan->width), small);
+    else if (is_small) __builtin_memcpy(cpu_partial(plan, arguments, partials, rank), small, plan->result_bytes);
 }
 
 void hd_cpu_block_thread(const struct cpu_plan *plan, int64_t vector, void *frame, const void *arguments,
@@ -88,7 +88,7 @@ static int add_block(const struct cpu_plan *plan, const void *arguments, void *p
                      void *result, struct hd_failure *failure) {
     if (hd_cpu_fold(plan, arguments, partials, count, failure)) return CPU_FAILED;
     if (!is_first) return plan->combine_one(1, NULL, arguments, result, partials, failure);
-    __builtin_memcpy(result, partials, plan->result_bytes);
+    __builtin_memcpy(result, partials, cpu_result_bytes(plan, arguments));
     return CPU_FINISHED;
 }
 

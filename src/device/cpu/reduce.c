@@ -16,13 +16,14 @@ int hd_cpu_combine(const struct cpu_plan *plan, const void *arguments, void *int
 }
 
 void hd_cpu_initialise_partials(const struct cpu_plan *plan, const void *arguments, void *partials) {
-    for (uint64_t lane = 0; lane < plan->width; lane++) plan->initialise(arguments, cpu_partial(plan, partials, lane));
+    for (uint64_t lane = 0; lane < plan->width; lane++)
+        plan->initialise(arguments, cpu_partial(plan, arguments, partials, lane));
 }
 
 static int combine_slots(const struct cpu_plan *plan, const void *arguments, void *partials, uint64_t into,
                          uint64_t from, struct hd_failure *failure) {
-    return plan->combine_one(1, NULL, arguments, cpu_partial(plan, partials, into), cpu_partial(plan, partials, from),
-                             failure);
+    return plan->combine_one(1, NULL, arguments, cpu_partial(plan, arguments, partials, into),
+                             cpu_partial(plan, arguments, partials, from), failure);
 }
 
 // The order is part of a floating-point result. In each group, the upper half goes onto the lower half, again and

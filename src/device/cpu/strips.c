@@ -18,7 +18,7 @@ void hd_cpu_strip_thread(const struct cpu_plan *plan, int64_t vector, void *fram
     __builtin_memcpy(self.index, position->index, (plan->dimensions - 1) * sizeof(int64_t));
     hd_cpu_bind(&self);
     _Alignas(CPU_SMALL_PARTIAL) char small[CPU_SMALL_PARTIAL];
-    void *kept = cpu_partial(plan, partials, hd_cpu_lane() % plan->width);
+    void *kept = cpu_partial(plan, arguments, partials, hd_cpu_lane() % plan->width);
     bool is_small = plan->result_bytes <= CPU_SMALL_PARTIAL;
     void *partial = is_small ? small : kept;
     if (is_small) __builtin_memcpy(small, kept, plan->result_bytes);
@@ -70,6 +70,6 @@ int hd_cpu_run_strips(const struct cpu_plan *plan, const void *arguments, const 
 
     if (!plan->result_bytes) return CPU_FINISHED;
     if (hd_cpu_fold(plan, arguments, partials, plan->width, failure)) return CPU_FAILED;
-    __builtin_memcpy(result, partials, plan->result_bytes);
+    __builtin_memcpy(result, partials, cpu_result_bytes(plan, arguments));
     return CPU_FINISHED;
 }

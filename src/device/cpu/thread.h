@@ -32,8 +32,12 @@ void hd_cpu_fail_if(bool failed, struct hd_failure *failure, uint64_t kind, cons
 // A partial result of up to this size is copied to a variable, so that it can live in registers.
 enum { CPU_SMALL_PARTIAL = 128 };
 
-static inline void *cpu_partial(const struct cpu_plan *plan, void *partials, uint64_t slot) {
-    return (char *)partials + slot * plan->result_bytes;
+static inline uint64_t cpu_result_bytes(const struct cpu_plan *plan, const void *arguments) {
+    return plan->result_bytes == CPU_SIZED_AT_LAUNCH ? *(const uint64_t *)arguments : plan->result_bytes;
+}
+
+static inline void *cpu_partial(const struct cpu_plan *plan, const void *arguments, void *partials, uint64_t slot) {
+    return (char *)partials + slot * cpu_result_bytes(plan, arguments);
 }
 
 void hd_cpu_initialise_partials(const struct cpu_plan *plan, const void *arguments, void *partials);

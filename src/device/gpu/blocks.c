@@ -59,10 +59,9 @@ static void place_thread(void) {
 
 static struct gpu_position block_position(void) {
     const int64_t *grid = hd_gpu_call()->count, *at = hd_gpu_indices();
-    uint64_t row = (uint64_t)hd_gpu_block(2) * hd_gpu_grid_extent(1) + hd_gpu_block(1);
+
     return (struct gpu_position){(uint64_t)((at[2] * grid[1] + at[1]) * grid[0] + at[0]),
-                                 (uint64_t)(grid[0] * grid[1] * grid[2]),
-                                 row * hd_gpu_grid_extent(0) + hd_gpu_block(0)};
+                                 (uint64_t)(grid[0] * grid[1] * grid[2])};
 }
 
 static void begin_block(void) {

@@ -10,8 +10,8 @@ const void *hd_gpu_arguments(void);
 // The thread's own variables: its indices, as in hd_failure; its partial result; and room for at least one more, and
 // for one less than `results_per_lane`. Results are padded to whole words at the end.
 int64_t *hd_gpu_indices(void);
-void *hd_gpu_partial(void);
-void *hd_gpu_spare(void);
+void *hd_gpu_local_partial(void);
+void *hd_gpu_local_spare(void);
 
 // The kernel's parts.
 void hd_gpu_run(const void *arguments, void *partial, const int64_t *indices);

@@ -87,6 +87,6 @@ void hd_gpu_tile_entry(void) {
         if (plan->dimensions == 1) run_strips(first, first + count);
         else run_rows(first, count);
     }
-    hd_gpu_reduce_together((struct gpu_position){hd_gpu_block(0), hd_gpu_grid_extent(0), hd_gpu_block(0)}, GPU_LANES,
+    hd_gpu_reduce_together((struct gpu_position){hd_gpu_block(0), hd_gpu_grid_extent(0)}, GPU_LANES,
                            tiles_left < warps ? (uint32_t)tiles_left : warps);
 }

@@ -4,15 +4,19 @@
 
 #include "abi/gpu.h"
 
-// A result of up to this size passes from warp to warp through shared memory.
-enum { GPU_SHARED_RESULT_BYTES = 32 };
+enum {
+    GPU_SHARED_RESULT_BYTES = 32, // up to this size, a result passes from warp to warp through shared memory
+    GPU_LOCAL_RESULT_BYTES = 512, // up to this size, one that is sized at the launch is a thread's own variable
+};
 
 enum gpu_shuffle { GPU_SHUFFLE_AT, GPU_SHUFFLE_UP, GPU_SHUFFLE_DOWN, GPU_SHUFFLE_XOR };
 
 struct gpu_plan {
-    uint64_t dimensions, reduces, result_bytes;
-    uint64_t is_short;  // the thread's code is worth unrolling
-    uint64_t is_padded; // the hardware's block may have more threads than the user's
+    uint64_t dimensions, reduces;
+    uint64_t result_bytes; // 0 if it is sized at the launch
+    uint64_t slots;        // as in hd_gpu_entry
+    uint64_t is_short;     // the thread's code is worth unrolling
+    uint64_t is_padded;    // the hardware's block may have more threads than the user's
     // The threads of a reduction cannot meet to combine their results, because a barrier may wait for some to exit.
     uint64_t ends_alone;
     uint64_t results_per_lane; // that one step of a reduction combines, a power of two

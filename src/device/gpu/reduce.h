@@ -3,9 +3,12 @@
 
 #include "device/gpu/entry.h"
 
-// A block is number `block` of `blocks`, and number `slot` within its piece of the launch.
+// The thread's partial result.
+void *hd_gpu_partial(void);
+
+// A block is number `block` of `blocks`, in all pieces of the launch.
 struct gpu_position {
-    uint64_t block, blocks, slot;
+    uint64_t block, blocks;
 };
 
 // Every thread of the block calls this. In each of the first `warps` warps, the first `lanes` lanes hold a result.

@@ -70,7 +70,7 @@ LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struc
     FIELD(combine_one) = combine_one;
     FIELD(kind) = ir_i64(kernel->kind);
     FIELD(dimensions) = ir_i64(kernel->dimensions);
-    FIELD(result_bytes) = ir_i64((int64_t)kernel->result_bytes);
+    FIELD(result_bytes) = ir_i64(kernel->sized_at_launch ? CPU_SIZED_AT_LAUNCH : (int64_t)kernel->result_bytes);
     FIELD(order_matters) = ir_i64(kernel->order_matters);
     FIELD(warp_size) = ir_i64(warp_size);
     FIELD(width) = ir_i64(form.width);

@@ -19,8 +19,16 @@ enum {
 
 static unsigned results_per_lane(const struct kernel *kernel, bool ends_alone) {
     unsigned count = MOST_RESULTS_PER_LANE;
-    while (count > (ends_alone ? 2 : 1) && count * kernel->result_bytes > GATHERED_BYTES) count /= 2;
+    while (count > (ends_alone ? 2 : 1) && (kernel->sized_at_launch || count * kernel->result_bytes > GATHERED_BYTES))
+        count /= 2;
     return count;
+}
+
+// As device/gpu/reduce.c lays them out.
+static unsigned count_slots(const struct kernel *kernel, bool ends_alone) {
+    bool fits_shared = !kernel->sized_at_launch && kernel->result_bytes <= GPU_SHARED_RESULT_BYTES;
+    if (!kernel->reductions->len) return 0;
+    return (ends_alone ? GPU_LANES : !fits_shared) + (kernel->sized_at_launch ? 2 * GPU_LANES : 0);
 }
 
 static LLVMValueRef describe_plan(LLVMModuleRef module, const struct gpu_plan *plan) {
@@ -51,8 +59,8 @@ static LLVMValueRef declare_entry(const struct gpu_kernel *built, LLVMModuleRef 
 }
 
 static LLVMValueRef local_results(LLVMValueRef entry, const struct kernel *kernel, uint64_t count) {
-    return ir_local_bytes(entry, round_up(count * kernel->result_bytes, 4), MAX(kernel->result_alignment, 4),
-                          "results");
+    uint64_t bytes = kernel->sized_at_launch ? GPU_LOCAL_RESULT_BYTES : count * kernel->result_bytes;
+    return ir_local_bytes(entry, round_up(bytes, 4), MAX(kernel->result_alignment, 4), "results");
 }
 
 static void replace_question(LLVMValueRef call, const struct kernel *kernel, GHashTable *answers) {
@@ -78,8 +86,8 @@ static GHashTable *prepare_answers(LLVMModuleRef module, const struct entry *ent
     map_put(answers, "hd_gpu_call", LLVMGetParam(function, 0));
     map_put(answers, "hd_gpu_arguments", kernel->argument_bytes ? LLVMGetParam(function, 1) : ir_null());
     map_put(answers, "hd_gpu_indices", ir_local_bytes(function, HD_MAX_DIMENSIONS * sizeof(int64_t), 8, "indices"));
-    map_put(answers, "hd_gpu_partial", local_results(function, kernel, 1));
-    map_put(answers, "hd_gpu_spare", local_results(function, kernel, MAX(entry->plan.results_per_lane - 1, 1)));
+    map_put(answers, "hd_gpu_local_partial", local_results(function, kernel, 1));
+    map_put(answers, "hd_gpu_local_spare", local_results(function, kernel, MAX(entry->plan.results_per_lane - 1, 1)));
     map_put(answers, "hd_gpu_run", kernel_part(kernel, module, PART_THREAD));
     map_put(answers, "hd_gpu_initialise", kernel_part(kernel, module, PART_INITIALISE));
     map_put(answers, "hd_gpu_combine", kernel_part(kernel, module, PART_COMBINE));
@@ -131,7 +139,8 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
     struct gpu_plan plan = {
         .dimensions = kernel->dimensions,
         .reduces = kernel->reductions->len > 0,
-        .result_bytes = kernel->result_bytes,
+        .result_bytes = kernel->sized_at_launch ? 0 : kernel->result_bytes,
+        .slots = count_slots(kernel, ends_alone),
         .is_short = ir_instruction_count(kernel_part(kernel, module, PART_THREAD)) <= SHORT_INSTRUCTIONS,
         .is_padded = is_padded,
         .ends_alone = ends_alone,
@@ -147,9 +156,7 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
     LLVMBuildRetVoid(builder);
 
     built->fan = (unsigned)plan.results_per_lane * (ends_alone ? 1 : GPU_LANES);
-    struct entry entry = {kernel, plan, name, HD_GPU_NO_SLOTS, (unsigned)round_up(known_threads(kernel), HD_GPU_STRIP)};
-    if (plan.reduces && kernel->result_bytes > GPU_SHARED_RESULT_BYTES) entry.slots = HD_GPU_SLOT_PER_STRIP;
-    if (ends_alone) entry.slots = HD_GPU_SLOT_PER_THREAD;
+    struct entry entry = {kernel, plan, name, (unsigned)round_up(known_threads(kernel), HD_GPU_STRIP)};
     if (!entry.most_threads)
         entry.most_threads = kernel->kind == HD_KERNEL_FOR ? HD_GPU_FOR_THREADS : HD_MAX_BLOCK_THREADS;
     return entry;

@@ -8,7 +8,7 @@ struct entry {
     const struct kernel *kernel;
     struct gpu_plan plan;
     const char *name; // which holds while passes replace the function
-    enum hd_gpu_slots slots;
+
     unsigned most_threads;
 };
 

@@ -82,9 +82,9 @@ void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMVa
         FIELD(module_bytes) = ir_i64((int64_t)code_bytes);
         FIELD(initialiser) = initialiser ? ir_string(job->host, initialiser) : NULL;
         FIELD(whole.name) = ir_string(job->host, kernel->whole.name);
-        FIELD(whole.slots) = ir_i64(kernel->whole.slots);
+        FIELD(whole.slots) = ir_i64((int64_t)kernel->whole.plan.slots);
         FIELD(padded.name) = ir_string(job->host, kernel->padded.name);
-        FIELD(padded.slots) = ir_i64(kernel->padded.slots);
+        FIELD(padded.slots) = ir_i64((int64_t)kernel->padded.plan.slots);
         FIELD(arguments_in_buffer) = ir_i64(kernel->arguments_in_buffer);
         FIELD(fan) = ir_i64(kernel->fan);
         FIELD(pointer_count) = ir_i64(kernel->pointers->len / IR_WORDS(struct hd_gpu_pointer));

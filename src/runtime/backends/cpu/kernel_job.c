@@ -52,7 +52,7 @@ static void run_plain(struct kernel_job *job, struct caller *caller) {
 
 // The value goes by way of scratch, which is aligned, and so that a failure leaves the result alone.
 static void run_eval(struct kernel_job *job, struct caller *caller) {
-    size_t bytes = job->launch->kernel->result_bytes;
+    size_t bytes = job->launch->result_bytes;
     if (!reserve_for_kernel(job, &caller->scratch, job->scratch_bytes + bytes)) return;
     char *value = caller->scratch.start + job->folding_offset;
     if (run_units(job, &caller->scratch, 0, 1, value) && bytes) memcpy(job->launch->result, value, bytes);
@@ -75,7 +75,7 @@ static void measure(struct kernel_job *job) {
 
     threads = round_up(threads, HD_MAX_WARP_SIZE);
     size_t frames = copy->frame_bytes + threads * copy->frame_bytes_per_thread;
-    size_t partials = kernel->flags & HD_KERNEL_REDUCES ? threads * kernel->result_bytes : 0;
+    size_t partials = kernel->flags & HD_KERNEL_REDUCES ? threads * launch->result_bytes : 0;
     job->frames_offset = round_up(launch->shared_bytes, HD_MAX_ALIGNMENT);
     job->partials_offset = job->frames_offset + round_up(frames, HD_MAX_ALIGNMENT);
     job->folding_offset = job->scratch_bytes = job->partials_offset + round_up(partials, HD_MAX_ALIGNMENT);

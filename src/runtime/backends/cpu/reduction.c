@@ -17,7 +17,7 @@ enum { MAX_BYTES_OF_PIECE_RESULTS = 1 << 20 };
 
 // Folds tiles [first, last) as they come. The stack holds one subtree for each set bit of the count so far.
 static bool fold_tiles(struct kernel_job *job, const struct buffer *scratch, int64_t first, int64_t last, char *stack) {
-    size_t bytes = job->launch->kernel->result_bytes, depth = 0;
+    size_t bytes = job->launch->result_bytes, depth = 0;
     for (int64_t tile = first; tile < last; tile++) {
         int64_t end = tile + 1 == job->job.item_count ? job->unit_count : (tile + 1) << job->tile_shift;
         if (!run_units(job, scratch, tile << job->tile_shift, end, stack + depth++ * bytes)) return false;
@@ -31,7 +31,7 @@ static bool fold_tiles(struct kernel_job *job, const struct buffer *scratch, int
 static void run_pieces(struct job *base, struct buffer *scratch, int64_t first, int64_t last) {
     struct kernel_job *job = (struct kernel_job *)base;
     if (!reserve_for_kernel(job, scratch, job->scratch_bytes)) return;
-    size_t bytes = job->launch->kernel->result_bytes;
+    size_t bytes = job->launch->result_bytes;
     int64_t piece_tiles = (int64_t)1 << base->piece_shift;
     char *stack = scratch->start + job->folding_offset;
     for (int64_t tile = first; tile < last; tile += piece_tiles) {
@@ -42,7 +42,7 @@ static void run_pieces(struct job *base, struct buffer *scratch, int64_t first, 
 
 // Leaves the total in the first piece's place.
 static bool fold_pieces(struct kernel_job *job) {
-    size_t bytes = job->launch->kernel->result_bytes, count = job->job.piece_count;
+    size_t bytes = job->launch->result_bytes, count = job->job.piece_count;
     for (size_t gap = 1; gap < count; gap *= 2)
         for (size_t left = 0; left + gap < count; left += 2 * gap)
             if (!combine_results(job, job->results + left * bytes, job->results + (left + gap) * bytes)) return false;
@@ -51,8 +51,8 @@ static bool fold_pieces(struct kernel_job *job) {
 
 void run_reduction(struct kernel_job *job, struct caller *caller) {
     const struct launch *launch = job->launch;
-    size_t bytes = launch->kernel->result_bytes;
-    job->tile_shift = choose_tile_shift(launch->kernel, job->unit_count);
+    size_t bytes = launch->result_bytes;
+    job->tile_shift = choose_tile_shift(launch, job->unit_count);
     job->job.item_count = ((job->unit_count - 1) >> job->tile_shift) + 1;
     job->job.run = run_pieces;
     plan_job(&job->job, (uint32_t)(MAX_BYTES_OF_PIECE_RESULTS / (bytes + 1)));

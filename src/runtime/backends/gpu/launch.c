@@ -84,7 +84,7 @@ static bool prepare_reduction(struct stream *stream, const struct launch *launch
     struct gpu *gpu = stream->gpu;
     uint64_t blocks = (uint64_t)(plan->grid[0] * plan->grid[1] * plan->grid[2]);
     uint64_t upper = blocks / (((const struct hd_gpu_code *)launch->code)->fan - 1) + SPARE_PARTIALS;
-    size_t result_bytes = launch->kernel->result_bytes, ticket_bytes = bytes_of(upper, sizeof *plan->call.tickets);
+    size_t result_bytes = launch->result_bytes, ticket_bytes = bytes_of(upper, sizeof *plan->call.tickets);
     if (ticket_bytes > stream->tickets.bytes) stream->tickets_are_zero = false;
     if (!reserve_scratch(gpu, &stream->partials, HD_DEVICE, bytes_of(blocks + upper, result_bytes), problem) ||
         !reserve_scratch(gpu, &stream->tickets, HD_DEVICE, ticket_bytes, problem) ||
@@ -95,7 +95,6 @@ static bool prepare_reduction(struct stream *stream, const struct launch *launch
     plan->call.partials = stream->partials.start;
     plan->call.tickets = (uint32_t *)stream->tickets.start;
     plan->call.slots = stream->slots.start;
-    if (result_bytes) memcpy(stream->result.start, launch->result, result_bytes);
     return true;
 }
 
@@ -110,25 +109,37 @@ static bool receive_result(struct stream *stream, const struct launch *launch, s
     }
     if (outcome == WORK_LOST) return false;
     if (kernel->flags & HD_KERNEL_REDUCES) stream->tickets_are_zero = true;
-    if (kernel->result_bytes) memcpy(launch->result, stream->result.start, kernel->result_bytes);
+    if (launch->result_bytes) memcpy(launch->result, stream->result.start, launch->result_bytes);
     return outcome == ALL_WELL;
 }
 
 // The kernel writes its result to pinned memory, so one wait brings it back.
+static bool run_and_receive(struct stream *stream, const struct launch *launch, struct plan *plan,
+                            struct problem *problem) {
+    if (!reserve_scratch(stream->gpu, &stream->result, HD_PINNED, launch->result_bytes, problem)) return false;
+    if (launch->result_bytes) memcpy(stream->result.start, launch->result, launch->result_bytes);
+    plan->call.result = stream->result.start;
+    if (queue_kernel(stream, &stream->result_channel, launch, plan, problem))
+        return receive_result(stream, launch, problem);
+    // Some of its pieces may be running.
+    stream->gpu->driver->call.wait_for_stream(stream->handle);
+    return stream->result_channel.is_ready = false;
+}
+
+// Whether it fails is known only later, so the next reduction clears the tickets if it can.
+static bool queue_and_leave(struct stream *stream, const struct launch *launch, struct plan *plan,
+                            struct problem *problem) {
+    plan->call.result = launch->result;
+    if (!queue_kernel(stream, &stream->channel, launch, plan, problem)) return false;
+    stream->tickets_are_zero = !((const struct hd_gpu_code *)launch->code)->sites;
+    return true;
+}
+
 static bool run_for_result(struct stream *stream, const struct launch *launch, struct plan *plan,
                            struct problem *problem) {
-    const struct hd_kernel *kernel = launch->kernel;
     pthread_mutex_lock(&stream->result_lock);
-    bool is_well = reserve_scratch(stream->gpu, &stream->result, HD_PINNED, kernel->result_bytes, problem) &&
-                   (!(kernel->flags & HD_KERNEL_REDUCES) || prepare_reduction(stream, launch, plan, problem));
-    plan->call.result = stream->result.start;
-    if (is_well && queue_kernel(stream, &stream->result_channel, launch, plan, problem))
-        is_well = receive_result(stream, launch, problem);
-    else {
-        // Some of its pieces may be running.
-        stream->gpu->driver->call.wait_for_stream(stream->handle);
-        is_well = stream->result_channel.is_ready = false;
-    }
+    bool is_well = (!(launch->kernel->flags & HD_KERNEL_REDUCES) || prepare_reduction(stream, launch, plan, problem)) &&
+                   (launch->result_stays ? queue_and_leave : run_and_receive)(stream, launch, plan, problem);
     struct scratch *const parts[] = {&stream->partials, &stream->tickets, &stream->slots};
     for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
         if (parts[k]->bytes > KEPT_SCRATCH_BYTES) drop_scratch(parts[k]);

@@ -48,7 +48,7 @@ static void plan_loops(const struct gpu *gpu, const struct launch *launch, struc
 // Blocks are as large as they can be with work for every multiprocessor.
 static void plan_tiles(const struct gpu *gpu, const struct launch *launch, struct plan *plan) {
     int64_t strips = count_strips(launch, HD_GPU_STRIP);
-    int shift = choose_small_tile_shift(launch->kernel, strips);
+    int shift = choose_small_tile_shift(launch, strips);
     int64_t tiles = ((strips - 1) >> shift) + 1, tiles_in_block = HD_GPU_FOR_THREADS / HD_GPU_STRIP;
     int64_t enough_blocks = BLOCKS_PER_MULTIPROCESSOR * (int64_t)gpu->device.properties.compute_units;
     while (tiles_in_block > 1 && tiles < tiles_in_block * enough_blocks) tiles_in_block /= 2;
@@ -61,10 +61,9 @@ static void plan_tiles(const struct gpu *gpu, const struct launch *launch, struc
 // An hd_for has few enough tiles, and is never split.
 static void fit_slots(const struct launch *launch, struct plan *plan) {
     const struct hd_gpu_code *code = launch->code;
-    uint64_t kind = plan->is_padded ? code->padded.slots : code->whole.slots;
-    if (kind == HD_GPU_NO_SLOTS || !launch->kernel->result_bytes) return;
-    plan->slot_bytes =
-        launch->kernel->result_bytes * (plan->block[0] / (kind == HD_GPU_SLOT_PER_STRIP ? HD_GPU_STRIP : 1));
+    uint64_t slots = plan->is_padded ? code->padded.slots : code->whole.slots;
+    plan->slot_bytes = launch->result_bytes * slots * (plan->block[0] / HD_GPU_STRIP);
+    if (!plan->slot_bytes) return;
     for (int axis = 0; axis < 3; axis++) {
         int64_t room = (int64_t)(MOST_SLOT_BYTES / plan->slot_bytes);
         if (launch->kernel->kind == HD_KERNEL_LAUNCH) plan->piece[axis] = least(plan->piece[axis], room ? room : 1);
