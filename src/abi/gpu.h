@@ -4,7 +4,7 @@
 // record, or with `arguments_in_buffer` a pointer to a copy of it in device memory, aligned to HD_MAX_ALIGNMENT. The
 // second is left out if the record is empty. All of a block's shared_bytes are given as dynamic shared memory.
 //
-// A launch that is too large for the hardware goes in pieces, in order, which differ in `first`.
+// A launch that is too large for the hardware goes in pieces, in order.
 #pragma once
 
 #include "descriptor.h"
@@ -76,9 +76,10 @@ struct hd_gpu_axis {
 
 // hd_launch and hd_eval: the hardware's grid is a piece of `count`, and its blocks are one padded row.
 //
-// hd_for: a thread runs one iteration. x is the innermost loop, y the one around it, and z all others in row-major
-// order. `count` holds the iterations along each, and `first` those that come before the piece. A block may have any
-// shape, and the piece may overshoot `count`.
+// hd_for: a thread runs one iteration, and a block may have any shape. x is the innermost loop, y the one around it,
+// and z all others in row-major order. `count` holds the piece's iterations along each, below 2^31, and the `lower` of
+// each loop that has an axis to itself is the piece's own. -first[0] threads idle before each row, and first[2]
+// iterations along z come before the piece.
 //
 // hd_for with a reduction: one row of count[0] blocks, each one row of a power of two of strips' worth of threads. Each
 // HD_GPU_STRIP threads run one tile, and the last block may have threads left over.

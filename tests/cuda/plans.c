@@ -15,10 +15,24 @@ static struct plan checked_plan(const struct launch *launch) {
     plan_launch(&gpu, launch, &plan);
     for (int axis = 0; axis < 3; axis++) {
         CHECK(plan.piece[axis] >= 1 && plan.piece[axis] <= plan.grid[axis] && plan.piece[axis] <= gpu.max_grid[axis]);
-        CHECK(plan.grid[axis] * plan.stride[axis] >= plan.call.count[axis]);
-        CHECK((plan.grid[axis] - 1) * plan.stride[axis] < plan.call.count[axis]);
     }
     return plan;
+}
+
+// Along one axis, each piece goes on where the last one stopped, and has threads for its iterations.
+static void check_pieces(const struct launch *launch, struct plan *plan, int axis) {
+    int64_t first[3] = {0}, done = 0, loop = (int64_t)launch->kernel->dimensions - 1 - axis;
+    for (unsigned grid[3]; first[axis] < plan->grid[axis]; first[axis] += grid[axis]) {
+        plan_piece(launch, plan, first, grid);
+        int64_t count = plan->call.count[axis], needed = count - (axis ? 0 : plan->call.first[0]),
+                threads = (int64_t)grid[axis] * plan->block[axis];
+        CHECK(count > 0 && needed <= threads && threads <= INT32_MAX);
+        if (axis == 2) CHECK_EQUAL(plan->call.first[2], done);
+        if (axis < 2 ? loop >= 0 : loop == 0)
+            CHECK_EQUAL(plan->call.axes[loop].lower, launch->space.lower[loop] + done * launch->space.step[loop]);
+        done += count;
+    }
+    CHECK_EQUAL(done, plan->iterations[axis]);
 }
 
 static void try_nest(bool reduces) {
@@ -27,8 +41,12 @@ static void try_nest(bool reduces) {
     if (reduces) kernel.flags = HD_KERNEL_REDUCES | (lrand48() % 2 ? HD_KERNEL_ORDERED : 0);
     struct hd_gpu_code code = {.whole.slots = 1};
     struct launch launch = {.kernel = &kernel, .code = &code, .result_bytes = kernel.result_bytes, .count = 1};
-    for (uint64_t k = 0; k < kernel.dimensions; k++)
-        launch.count *= launch.space.extent[k] = random_extent(kernel.dimensions < 3 ? 30 : 15);
+    for (uint64_t k = 0; k < kernel.dimensions; k++) {
+        static const int bits[] = {34, 24, 18, 12};
+        launch.count *= launch.space.extent[k] = random_extent(bits[kernel.dimensions - 1]);
+        launch.space.lower[k] = lrand48() % 9 - 4;
+        launch.space.step[k] = 1 + lrand48() % 2;
+    }
     struct plan plan = checked_plan(&launch);
     int64_t threads = plan.block[0] * plan.block[1] * plan.block[2], row = launch.space.extent[kernel.dimensions - 1];
     CHECK(threads <= HD_GPU_FOR_THREADS && plan.block[2] <= 64);
@@ -40,8 +58,8 @@ static void try_nest(bool reduces) {
         CHECK_EQUAL(plan.slot_bytes, plan.grid[0] * (threads / HD_GPU_STRIP) * kernel.result_bytes);
         return;
     }
-    CHECK(plan.call.count[0] == row && row * plan.call.count[1] * plan.call.count[2] == launch.count);
-    for (int axis = 0; axis < 3; axis++) CHECK_EQUAL(plan.stride[axis], plan.block[axis]);
+    CHECK(plan.iterations[0] == row && row * plan.iterations[1] * plan.iterations[2] == launch.count);
+    for (int axis = 0; axis < 3; axis++) check_pieces(&launch, &plan, axis);
     CHECK(threads >= 64 || threads >= launch.count);
 }
 

@@ -51,17 +51,12 @@ static void ask_variables(GPtrArray *questions, struct kernel *kernel, LLVMValue
     LLVMInstructionEraseFromParent(copy);
 }
 
-static void ask_about(GPtrArray *questions, struct kernel *kernel, GHashTable *copies, LLVMModuleRef device) {
-    ask_variables(questions, kernel, kernel->statement->call, copies, device);
-    each(struct clause *, clause, kernel->statement->clauses)
-        if (clause->combiner) ask_variables(questions, kernel, clause->combiner->call, copies, device);
-    if (kernel->kind == HD_KERNEL_EVAL) return;
-    LLVMValueRef enter = map_get(copies, statement_innermost(kernel->statement)->enter);
+static void ask_about_geometry(GPtrArray *questions, struct kernel *kernel, LLVMValueRef enter, unsigned loop) {
     LLVMValueRef record = LLVMGetOperand(enter, 0);
     g_auto(LLVMBuilderRef) builder = ir_builder_before(enter);
     if (kernel->kind == HD_KERNEL_FOR) {
-        ask_geometry(builder, questions, &kernel->lower, record, offsetof(struct hd_range, lower));
-        ask_geometry(builder, questions, &kernel->step, record, offsetof(struct hd_range, step));
+        ask_geometry(builder, questions, &kernel->lower[loop], record, offsetof(struct hd_range, lower));
+        ask_geometry(builder, questions, &kernel->step[loop], record, offsetof(struct hd_range, step));
     } else {
         for (size_t axis = 0; axis < 3; axis++)
             ask_geometry(builder, questions, &kernel->block[axis], record, offsetof(struct hd_grid, block) + 8 * axis);
@@ -69,10 +64,30 @@ static void ask_about(GPtrArray *questions, struct kernel *kernel, GHashTable *c
     LLVMSetOperand(enter, 0, ir_null());
 }
 
-static void take_answer(const struct question *question, LLVMValueRef value) {
+static void ask_about(GPtrArray *questions, struct kernel *kernel, GHashTable *copies, LLVMModuleRef device) {
+    ask_variables(questions, kernel, kernel->statement->call, copies, device);
+    each(struct clause *, clause, kernel->statement->clauses)
+        if (clause->combiner) ask_variables(questions, kernel, clause->combiner->call, copies, device);
+    if (kernel->kind == HD_KERNEL_EVAL) return;
+    unsigned axis = 0;
+    for (const struct statement *level = kernel->statement; level; level = level->merged)
+        ask_about_geometry(questions, kernel, map_get(copies, level->enter), axis++);
+}
+
+// Each array type has extents of its own. Where they are equal, two arrays can share the arithmetic of an index.
+static void find_twin(const struct question *question, LLVMValueRef value, GHashTable *askers) {
+    const struct question *earlier = map_get(askers, value);
+    if (earlier && earlier->kernel == question->kernel)
+        map_put(question->kernel->twins, question->variable, earlier->variable);
+    else map_put(askers, value, (void *)question);
+}
+
+static void take_answer(const struct question *question, LLVMValueRef value, GHashTable *askers) {
     if (question->geometry) question->geometry->is_known = ir_is_integer(value, &question->geometry->value);
     else if (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) || LLVMIsAFunction(value))
         map_put(question->kernel->constants, question->variable, value);
+    else if (ir_has_kind(question->variable, LLVMIntegerTypeKind) && !LLVMIsUndef(value))
+        find_twin(question, value, askers);
 }
 
 // After longjmp a variable may hold any value that it was ever given, and the address of a label does not lead into a
@@ -94,10 +109,11 @@ void find_constants(LLVMValueRef function, GPtrArray *kernels, LLVMModuleRef dev
     g_autoptr(GPtrArray) questions = g_ptr_array_new_with_free_func(g_free);
     LLVMValueRef copy = ir_copy_function(function, copies);
     each(struct kernel *, kernel, kernels) ask_about(questions, kernel, copies, device);
-    ir_run_function_passes(copy, "sroa,sccp", NULL);
+    ir_run_function_passes(copy, "sroa,sccp,early-cse", NULL);
+    g_autoptr(GHashTable) askers = map_new();
     ir_foreach_in_function(instruction, copy)
         if (ir_calls(instruction, PROBE))
             take_answer(questions->pdata[LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))],
-                        LLVMGetOperand(instruction, 1));
+                        LLVMGetOperand(instruction, 1), askers);
     LLVMDeleteFunction(copy);
 }

@@ -51,6 +51,7 @@ static struct kernel *new_kernel(const struct statement *statement, LLVMModuleRe
                               .place = statement->place.file ? statement->place : unknown,
                               .function = g_intern_string(ir_name(ir_function_of(statement->call))),
                               .constants = map_new(),
+                              .twins = map_new(),
                               .variables = list_new(),
                               .shared_variables = list_new(),
                               .reductions = list_new(),

@@ -1,6 +1,7 @@
 #include "kernel/parts.h"
 
 #include "ir/build.h"
+#include "ir/edit.h"
 #include "kernel/markers.h"
 #include "kernel/reductions.h"
 #include "kernel/variables.h"
@@ -26,6 +27,7 @@ static LLVMValueRef local_holding(const struct part_builder *part, LLVMValueRef 
 
 static LLVMValueRef argument_for(const struct part_builder *part, LLVMValueRef host) {
     if (map_get(part->bound, host)) return map_get(part->bound, host);
+    host = ir_mapped(part->kernel->twins, host);
     uint64_t bytes;
     bool is_variable = is_variable_address(host, &bytes);
     LLVMValueRef constant = map_get(part->kernel->constants, host);

@@ -5,10 +5,11 @@
 
 static void set_index(uint64_t axis, uint64_t counter) {
     const struct gpu_plan *plan = hd_gpu_plan();
-    bool is_innermost = axis + 1 == plan->dimensions;
-    int64_t lower = is_innermost && plan->knows_lower ? plan->lower : hd_gpu_call()->axes[axis].lower;
-    int64_t step = is_innermost && plan->step ? plan->step : hd_gpu_call()->axes[axis].step;
-    hd_gpu_indices()[axis] = (int64_t)((uint64_t)lower + counter * (uint64_t)step);
+    const struct hd_gpu_axis *loop = &hd_gpu_call()->axes[axis];
+    int64_t index =
+        (int64_t)((uint64_t)loop->lower + counter * (uint64_t)(plan->step[axis] ? plan->step[axis] : loop->step));
+    __builtin_assume(index >= plan->least_index[axis]);
+    hd_gpu_indices()[axis] = index;
 }
 
 // Sets the indices of the outermost `count` loops from their place in row-major order.
@@ -22,22 +23,19 @@ static void set_outer_indices(uint64_t count, uint64_t number) {
     set_index(0, number);
 }
 
-static uint64_t counter_along(const struct hd_gpu_call *call, int axis) {
-    return (uint64_t)call->first[axis] +
-           ((uint64_t)hd_gpu_block(axis) * hd_gpu_block_extent(axis) + hd_gpu_thread(axis));
-}
+static uint32_t counter_along(int axis) { return hd_gpu_block(axis) * hd_gpu_block_extent(axis) + hd_gpu_thread(axis); }
 
 void hd_gpu_iteration_entry(void) {
-    const struct gpu_plan *plan = hd_gpu_plan();
     const struct hd_gpu_call *call = hd_gpu_call();
-    uint64_t dimensions = plan->dimensions, x = counter_along(call, 0), y = counter_along(call, 1),
-             z = counter_along(call, 2);
-    if ((x >= (uint64_t)call->count[0]) | (dimensions > 1 && y >= (uint64_t)call->count[1]) |
-        (dimensions > 2 && z >= (uint64_t)call->count[2]))
+    uint64_t dimensions = hd_gpu_plan()->dimensions;
+    uint32_t x = counter_along(0) + (uint32_t)call->first[0], y = counter_along(1), z = counter_along(2);
+    if ((x >= (uint32_t)call->count[0]) | (dimensions > 1 && y >= (uint32_t)call->count[1]) |
+        (dimensions > 2 && z >= (uint32_t)call->count[2]))
         return;
     set_index(dimensions - 1, x);
     if (dimensions > 1) set_index(dimensions - 2, y);
-    if (dimensions > 2) set_outer_indices(dimensions - 2, z);
+    if (dimensions == 3) set_index(0, z);
+    if (dimensions > 3) set_outer_indices(dimensions - 2, (uint64_t)call->first[2] + z);
     hd_gpu_run(hd_gpu_arguments(), NULL, hd_gpu_indices());
 }
 

@@ -21,7 +21,6 @@ struct gpu_plan {
     uint64_t ends_alone;
     uint64_t results_per_lane; // that one step of a reduction combines, a power of two
 
-    uint64_t knows_lower;
-    int64_t lower;
-    int64_t step, block[3]; // 0 if not known
+    int64_t least_index[HD_MAX_DIMENSIONS];
+    int64_t step[HD_MAX_DIMENSIONS], block[3]; // 0 if not known
 };

@@ -77,9 +77,10 @@ LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struc
     FIELD(is_full) = ir_i64(form.is_full);
     FIELD(is_flat) = ir_i64(form.is_flat);
     FIELD(group) = ir_i64(form.group);
-    FIELD(knows_lower) = ir_i64(kernel->lower.is_known);
-    FIELD(lower) = ir_i64(kernel->lower.value);
-    FIELD(step) = ir_i64(kernel->step.is_known ? kernel->step.value : 0);
+    unsigned inner = MAX(kernel->dimensions, 1) - 1;
+    FIELD(knows_lower) = ir_i64(kernel->lower[inner].is_known);
+    FIELD(lower) = ir_i64(kernel->lower[inner].value);
+    FIELD(step) = ir_i64(kernel->step[inner].is_known ? kernel->step[inner].value : 0);
     for (int axis = 0; axis < 3; axis++) (&FIELD(block))[axis] = ir_i64(known_extent(kernel, axis));
 #undef FIELD
     return ir_record(device, "hd.plan", words, G_N_ELEMENTS(words));

@@ -145,11 +145,12 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
         .is_padded = is_padded,
         .ends_alone = ends_alone,
         .results_per_lane = results_per_lane(kernel, ends_alone),
-        .knows_lower = kernel->lower.is_known,
-        .lower = kernel->lower.value,
-        .step = kernel->step.is_known ? kernel->step.value : 0,
         .block = {known_extent(kernel, 0), known_extent(kernel, 1), known_extent(kernel, 2)},
     };
+    for (unsigned axis = 0; axis < kernel->dimensions; axis++) {
+        plan.least_index[axis] = kernel->lower[axis].is_known ? kernel->lower[axis].value : INT64_MIN;
+        plan.step[axis] = kernel->step[axis].is_known ? kernel->step[axis].value : 0;
+    }
     LLVMValueRef function = declare_entry(built, module, name);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
     ir_call_named(builder, library_entry(kernel, &plan), ir_void(), NULL, 0);

@@ -35,11 +35,7 @@ static bool launch_pieces(struct stream *stream, struct driver_function *functio
     const unsigned *block = plan->block;
     for (int64_t first[3] = {0};;) {
         unsigned grid[3];
-        for (int axis = 0; axis < 3; axis++) {
-            int64_t left = plan->grid[axis] - first[axis];
-            grid[axis] = (unsigned)(left < plan->piece[axis] ? left : plan->piece[axis]);
-            plan->call.first[axis] = first[axis] * plan->stride[axis];
-        }
+        plan_piece(launch, plan, first, grid);
         driver_result result =
             stream->gpu->driver->call.launch(function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                                              (unsigned)launch->shared_bytes, stream->handle, parameters, NULL);

@@ -31,18 +31,28 @@ static int64_t threads_along_row(int64_t row, bool is_only_row) {
     return row <= MOST_ROW_THREADS ? row : whole_strips(divide_up(row, divide_up(row, MOST_ROW_THREADS)));
 }
 
+// A row that starts at index 1 would put every warp across two cache lines. Idle threads mend that if they cost no
+// warp.
+static int64_t choose_lead(const struct launch *launch) {
+    uint64_t inner = launch->kernel->dimensions - 1;
+    int64_t row = launch->space.extent[inner], lead = launch->space.lower[inner] & (HD_GPU_STRIP - 1);
+    return row > MOST_ROW_THREADS && launch->space.step[inner] == 1 && lead <= (-row & (HD_GPU_STRIP - 1)) ? lead : 0;
+}
+
 static void plan_loops(const struct gpu *gpu, const struct launch *launch, struct plan *plan) {
     uint64_t dimensions = launch->kernel->dimensions;
-    int64_t *count = plan->call.count, *stride = plan->stride;
+    int64_t *count = plan->iterations, block[3] = {1, 1, 1};
     for (uint64_t k = 0; k < dimensions; k++) count[k < 2 ? k : 2] *= launch->space.extent[dimensions - 1 - k];
-    stride[0] = threads_along_row(count[0], count[0] == launch->count);
-    if (count[1] > 1) stride[1] = least(count[1], HD_GPU_FOR_THREADS / stride[0]);
-    if (count[2] > 1)
-        stride[2] = least(least(count[2], gpu->max_block_z), HD_GPU_FOR_THREADS / (stride[0] * stride[1]));
+    plan->lead = choose_lead(launch);
+    block[0] = threads_along_row(count[0], count[0] == launch->count);
+    if (count[1] > 1) block[1] = least(count[1], HD_GPU_FOR_THREADS / block[0]);
+    if (count[2] > 1) block[2] = least(least(count[2], gpu->max_block_z), HD_GPU_FOR_THREADS / (block[0] * block[1]));
     for (int axis = 0; axis < 3; axis++) {
-        plan->block[axis] = (unsigned)stride[axis];
-        if (count[axis] > 1) plan->grid[axis] = divide_up(count[axis], stride[axis]);
+        plan->block[axis] = (unsigned)block[axis];
+        if (count[axis] > 1) plan->grid[axis] = divide_up(count[axis], block[axis]);
     }
+    // A piece counts its threads in 31 bits.
+    plan->piece[0] = least(plan->piece[0], INT32_MAX / HD_GPU_FOR_THREADS);
 }
 
 // Blocks are as large as they can be with work for every multiprocessor.
@@ -75,13 +85,37 @@ void plan_launch(const struct gpu *gpu, const struct launch *launch, struct plan
     const struct hd_kernel *kernel = launch->kernel;
     const struct hd_cpu_space *space = &launch->space;
     bool reduces = kernel->flags & HD_KERNEL_REDUCES;
-    *plan = (struct plan){
-        .call = {.kernel = kernel, .count = {1, 1, 1}}, .block = {1, 1, 1}, .grid = {1, 1, 1}, .stride = {1, 1, 1}};
+    *plan = (struct plan){.call = {.kernel = kernel, .count = {1, 1, 1}},
+                          .block = {1, 1, 1},
+                          .grid = {1, 1, 1},
+                          .piece = {gpu->max_grid[0], gpu->max_grid[1], gpu->max_grid[2]},
+                          .iterations = {1, 1, 1}};
     if (kernel->kind == HD_KERNEL_FOR) {
         for (uint64_t k = 0; k < kernel->dimensions; k++)
             plan->call.axes[k] = (struct hd_gpu_axis){space->lower[k], space->step[k], space->extent[k]};
         (reduces ? plan_tiles : plan_loops)(gpu, launch, plan);
     } else plan_blocks(launch, plan);
-    for (int axis = 0; axis < 3; axis++) plan->piece[axis] = least(plan->grid[axis], gpu->max_grid[axis]);
+    for (int axis = 0; axis < 3; axis++) plan->piece[axis] = least(plan->grid[axis], plan->piece[axis]);
     if (reduces) fit_slots(launch, plan);
+}
+
+static void place_iterations(const struct launch *launch, struct plan *plan, unsigned axis, int64_t first,
+                             int64_t blocks) {
+    uint64_t dimensions = launch->kernel->dimensions;
+    int64_t lead = axis ? 0 : plan->lead, idle = first ? 0 : lead, done = first * plan->block[axis] - (lead - idle);
+    plan->call.first[axis] = axis ? done : -idle;
+    plan->call.count[axis] = least(plan->iterations[axis] - done, blocks * plan->block[axis] - idle);
+    if (axis >= dimensions || (axis == 2 && dimensions > 3)) return;
+    uint64_t loop = dimensions - 1 - axis;
+    plan->call.axes[loop].lower =
+        (int64_t)((uint64_t)launch->space.lower[loop] + (uint64_t)done * (uint64_t)launch->space.step[loop]);
+}
+
+void plan_piece(const struct launch *launch, struct plan *plan, const int64_t first[3], unsigned grid[3]) {
+    bool is_plain_loop = launch->kernel->kind == HD_KERNEL_FOR && !(launch->kernel->flags & HD_KERNEL_REDUCES);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        grid[axis] = (unsigned)least(plan->grid[axis] - first[axis], plan->piece[axis]);
+        if (is_plain_loop) place_iterations(launch, plan, axis, first[axis], grid[axis]);
+        else plan->call.first[axis] = first[axis];
+    }
 }
