@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "copies.h"
-#include "pool.h"
 #include "whereabouts.h"
 
 #define each_destination(part, launch)                                                                                 \
@@ -33,8 +32,9 @@ bool check_destinations(struct launch *launch, struct problem *problem) {
 
 // A device may copy a result by words.
 static bool is_whole_result(const struct hd_destination *part, const struct launch *launch, const hd_device *device) {
+    struct whereabouts found = locate((uintptr_t)part->address);
     return bytes_of(part) == launch->result_bytes && (uintptr_t)part->address % sizeof(uint32_t) == 0 &&
-           locate((uintptr_t)part->address).owner == device;
+           found.owner == device && found.space == HD_DEVICE;
 }
 
 static void copy_parts(const struct launch *launch, char *record, bool outwards) {
@@ -55,9 +55,8 @@ bool launch_and_deliver(hd_queue *queue, struct launch *launch, struct problem *
         joined.result = first->address;
         return device->backend->launch(queue->stream, &joined, problem);
     }
-    if (device->backend->prepare && !device->backend->prepare(device, problem)) return false;
-    joined.result = joined.result_stays ? pool_allocate(device->pool, HD_DEVICE, launch->result_bytes)
-                                        : malloc(launch->result_bytes);
+
+    joined.result = joined.result_stays ? hd_malloc(launch->result_bytes) : malloc(launch->result_bytes);
     if (!joined.result) return fail(problem, HD_ERROR_OUT_OF_MEMORY, "hd_reduce_into: out of memory");
     copy_parts(launch, joined.result, false);
     bool is_launched = device->backend->launch(queue->stream, &joined, problem);

@@ -41,7 +41,9 @@ static bool find_variable(const struct entry *entry, LLVMValueRef address, GPtrA
     int64_t offset;
     if (!ir_constant_offset(entry->tables->module, address, &offset)) return false;
     each(struct variable *, variable, variables) {
-        if (variable->role != role || variable->offset != (uint64_t)offset || !variable->bytes) continue;
+        if (variable->role != role || variable->offset != (uint64_t)offset ||
+            (!variable->bytes && !variable->is_pointed_to))
+            continue;
         struct object object = {storage, variable->offset, variable->bytes, NULL, variable->name, variable->place, 0};
         map_put(entry->objects, address, add_object(entry->tables, variable, object));
         return true;

@@ -76,7 +76,7 @@ static void combine_slots(size_t into, size_t from) {
 }
 
 static void copy_slot(size_t to, size_t from) {
-    memcpy(partial_at(to), partial_at(from), running.launch->kernel->result_bytes);
+    memcpy(partial_at(to), partial_at(from), running.launch->result_bytes);
 }
 
 // Leaves the result in the first slot.
@@ -127,15 +127,15 @@ static void reduce(void) {
     const struct launch *launch = running.launch;
     run_part(running.code->initialise, partial_at(identity_slot), NULL);
     int64_t strips = launch->kernel->kind == HD_KERNEL_FOR ? count_strips(launch, GROUP) : 0;
-    int shift = strips ? choose_tile_shift(launch->kernel, strips) : 0;
+    int shift = strips ? choose_tile_shift(launch, strips) : 0;
     reduce_tree(0, strips ? ((strips - 1) >> shift) + 1 : launch->count, identity_slot + 1, shift, strips);
-    memcpy(partial_at(0), launch->result, launch->kernel->result_bytes);
+    memcpy(partial_at(0), real_address(launch->result), launch->result_bytes);
     combine_slots(0, identity_slot + 1);
 }
 
 static void make_partials(void) {
     const struct hd_kernel *kernel = running.launch->kernel;
-    size_t bytes = kernel->result_bytes, alignment = bytes & -bytes;
+    size_t bytes = running.launch->result_bytes, alignment = bytes & -bytes;
     identity_slot = running.thread_count > GROUP ? running.thread_count : GROUP;
     running.partial_stride = bytes + (alignment < HD_MAX_ALIGNMENT ? alignment : HD_MAX_ALIGNMENT);
     running.partials_bytes =
@@ -182,7 +182,7 @@ static void run_all(void) {
     } else {
         for (int64_t block = launch->count; block--;) run_block(block);
     }
-    if (kernel->result_bytes) memcpy(launch->result, running.partials, kernel->result_bytes);
+    if (launch->result_bytes) memcpy(real_address(launch->result), running.partials, launch->result_bytes);
 }
 
 static bool run_until_stopped(void) {

@@ -20,7 +20,8 @@ static bool guess_claims(const struct work *work) {
 }
 
 bool submit_kernel(struct stream *stream, const struct launch *launch, struct problem *problem) {
-    bool gives_result = launch->kernel->kind == HD_KERNEL_EVAL || launch->kernel->flags & HD_KERNEL_REDUCES;
+    bool gives_result =
+        !launch->result_stays && (launch->kernel->kind == HD_KERNEL_EVAL || launch->kernel->flags & HD_KERNEL_REDUCES);
     if (gives_result) wait_for_all_of(stream);
     struct work *work = new_work(WORK_KERNEL, stream, launch->arguments, launch->kernel->argument_bytes, problem);
     if (!work) return false;

@@ -32,6 +32,7 @@ struct object variable_object(const struct hd_check_code *code, uint64_t index) 
                              [HD_CHECK_PARTIAL] = thread->partial,      [HD_CHECK_CONSTANT] = NULL};
     size_t bytes =
         variable->storage == HD_CHECK_LAUNCH_SHARED ? running.launch->shared_bytes - variable->start : variable->bytes;
+    if (variable->storage == HD_CHECK_PARTIAL && !bytes) bytes = running.launch->result_bytes - variable->start;
     return (struct object){(uintptr_t)origins[variable->storage] + variable->start, bytes, variable, code, NULL};
 }
 

@@ -71,7 +71,7 @@ static void dequeue(struct work *work) {
     queued_bytes -= work->data_bytes;
 }
 
-static char *real_address(const char *p) {
+char *real_address(const char *p) {
     struct allocation *allocation = allocation_near((uintptr_t)p);
     return allocation ? expose(allocation) + ((uintptr_t)p - allocation->start) : (char *)p;
 }

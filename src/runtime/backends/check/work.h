@@ -57,6 +57,9 @@ struct stream {
 struct stream *open_check_stream(void);
 struct stream *first_check_stream(void);
 
+// Where the device itself reaches what the program knows by this address.
+char *real_address(const char *p);
+
 uint64_t next_work_number(void);
 struct place place_of_work(const struct work *work);
 
