@@ -39,6 +39,6 @@ int main(void) {
     grid_of(hd_dim(1, TALL, 1), hd_dim(1, 1, 1));
     grid_of(hd_dim(2, 1, 3), hd_dim(1, 2, 500));
     nest_of(TALL, 1, 2);
-    nest_of(1, 2 * TALL, 100);
+    nest_of(70, 11, 300);
     return verdict();
 }

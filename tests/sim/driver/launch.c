@@ -58,7 +58,7 @@ static void free_launch(void *data) {
 }
 
 static CUresult check_sizes(const struct function *function, const struct ptx_launch *sizes) {
-    static const uint32_t max_grid[] = {MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ};
+    const uint32_t max_grid[] = {MAX_GRID_X, (uint32_t)settings.max_grid_yz, (uint32_t)settings.max_grid_yz};
     static const uint32_t max_block[] = {MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z};
     const struct ptx_entry *entry = function->entry;
     unsigned threads = 1;

@@ -50,6 +50,7 @@ void read_settings(void) {
         .seed = number_of("HEDDLE_SIM_SEED", 1, UINT_MAX),
         .gpus = number_of("HEDDLE_SIM_GPUS", 2, MAX_GPUS),
         .patience_ms = number_of("HEDDLE_SIM_PATIENCE_MS", 2000, INT_MAX),
+        .max_grid_yz = number_of("HEDDLE_SIM_GRID_YZ", 65535, 65535),
         .memory_bytes = (size_t)number_of("HEDDLE_SIM_MEMORY_MIB", 8192, 1 << 20) << 20,
         .capability = version_of("HEDDLE_SIM_CAPABILITY", 75),
         .ptx_version = version_of("HEDDLE_SIM_PTX", MAX(latest_ptx_version(driver), 0)),

@@ -8,7 +8,7 @@ enum { MAX_GPUS = 16 };
 
 extern struct settings {
     unsigned seed;
-    int gpus, patience_ms;
+    int gpus, patience_ms, max_grid_yz;
     size_t memory_bytes;
     int capability, ptx_version; // 75 for 7.5
     int driver_version;          // 12040 for 12.4
