@@ -3,8 +3,6 @@
 #include <complex.h>
 #include <string.h>
 
-static int part_bytes(int type) { return type_bytes(type) / (type_class(type) == HD_IMPL_COMPLEX ? 2 : 1); }
-
 static long double read_real(const void *value, int bytes) {
     if (bytes == sizeof(float)) return *(const float *)value;
     return bytes == sizeof(double) ? *(const double *)value : *(const long double *)value;

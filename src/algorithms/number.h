@@ -9,6 +9,7 @@ typedef unsigned __int128 wide_bits;
 
 static inline int type_bytes(int type) { return type % 256; }
 static inline int type_class(int type) { return type / 256; }
+static inline int part_bytes(int type) { return type_bytes(type) / (type_class(type) == HD_IMPL_COMPLEX ? 2 : 1); }
 static inline bool is_floating_type(int type) {
     return type_class(type) == HD_IMPL_REAL || type_class(type) == HD_IMPL_COMPLEX;
 }

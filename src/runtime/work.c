@@ -9,12 +9,13 @@ enum {
     MOST_TEMPORARIES = 8,
     // Copying this much to a GPU takes many times as long as a launch.
     BUFFER_BYTES = 4 << 20,
-    // A search's pieces are at least this long, and else a fraction of what it has read. Each costs a launch and a
-    // wait.
-    CPU_SEARCH_BYTES = 256 << 10,
+    SHORT_PIECE_LENGTH = 1 << 30,
+    // Each piece of a search costs a launch and a wait. On the CPU they grow quickly from the first size to the usual
+    // one, and are later a fraction of what has been read. On a GPU they double what has been read.
+    FIRST_SEARCH_BYTES = 4 << 10,
+    CPU_SEARCH_BYTES = 512 << 10,
     CPU_SEARCH_FRACTION = 8,
-    GPU_SEARCH_BYTES = 16 << 20,
-    GPU_SEARCH_FRACTION = 1,
+    GPU_SEARCH_BYTES = 32 << 20,
 };
 
 struct __attribute__((may_alias)) state {
@@ -27,24 +28,26 @@ _Static_assert(sizeof(struct state) <= sizeof((struct hd_impl_work){0}.state), "
 
 #define EACH_RANGE(k, work) for (int k = 0; k < HD_IMPL_MOST_RANGES && (work)->ranges[k].element_bytes; k++)
 
+static long least(long a, long b) { return a < b ? a : b; }
 static struct state *state_of(struct hd_impl_work *work) { return (struct state *)work->state; }
 static struct place place_of(const struct hd_impl_work *work) { return (struct place){work->file, work->line}; }
 
 static bool check_range(const struct hd_impl_work *work, struct hd_impl_range range, struct whereabouts found,
                         struct problem *problem) {
     if (!work->n) return true;
-    size_t bytes = hd_impl_array_bytes(range.element_bytes, range.access == HD_IMPL_APPENDS ? 0 : work->n);
+    long n = range.access == HD_IMPL_TABULATES ? work->table_length : work->n;
+    size_t bytes = hd_impl_array_bytes(range.element_bytes, range.access == HD_IMPL_APPENDS ? 0 : n);
     if (!range.start)
         return fail(problem, HD_ERROR_INVALID, "%s: the pointer is null, and the count is not 0", work->name);
     if (bytes > PTRDIFF_MAX)
         return fail(problem, HD_ERROR_INVALID, "%s: no memory can hold %ld elements; is the count right?", work->name,
-                    work->n);
+                    n);
     if (!found.owner) return true;
     if (!found.live) return fail(problem, HD_ERROR_INVALID, "%s: %p lies in freed memory", work->name, range.start);
     if (found.offset <= found.bytes && bytes <= found.bytes - found.offset) return true;
     return fail(problem, HD_ERROR_INVALID,
                 "%s: the range is out of bounds: %ld elements of %zu bytes at offset %td of an allocation of %zu",
-                work->name, work->n, range.element_bytes, (ptrdiff_t)found.offset, found.bytes);
+                work->name, n, range.element_bytes, (ptrdiff_t)found.offset, found.bytes);
 }
 
 // What the host can reach goes to a device, never the other way. Between two devices, the current one wins.
@@ -74,9 +77,11 @@ static long elements_in(const struct hd_impl_work *work, size_t bytes) {
 
 static void add_buffer(struct hd_impl_work *work, int k, hd_device *owner) {
     struct state *state = state_of(work);
-    long length = elements_in(work, BUFFER_BYTES);
-    state->buffer_length = work->manner & HD_IMPL_AT_ONCE || work->n < length ? work->n : length;
-    state->buffers[k] = allocate(work, (size_t)state->buffer_length * work->ranges[k].element_bytes);
+    long length = work->table_length;
+    if (work->ranges[k].access != HD_IMPL_TABULATES)
+        length = state->buffer_length =
+            work->manner & HD_IMPL_AT_ONCE ? work->n : least(work->n, elements_in(work, BUFFER_BYTES));
+    state->buffers[k] = allocate(work, (size_t)length * work->ranges[k].element_bytes);
     if (!owner) return;
     // The owner's work is in no order with the copies.
     wait_for(owner == state->own->device ? state->own : owner->default_queue, place_of(work));
@@ -115,6 +120,7 @@ static bool begin(struct hd_impl_work *work) {
 
 static char *place_in_range(struct hd_impl_work *work, int k) {
     struct hd_impl_range range = work->ranges[k];
+    if (range.access == HD_IMPL_TABULATES) return (char *)range.start;
     long index = range.access == HD_IMPL_APPENDS ? state_of(work)->appended : work->first;
     return (char *)range.start + (size_t)index * range.element_bytes;
 }
@@ -124,6 +130,7 @@ static void finish_piece(struct hd_impl_work *work) {
     EACH_RANGE(k, work) {
         struct hd_impl_range range = work->ranges[k];
         long count = range.access == HD_IMPL_APPENDS ? work->appended : work->count;
+        if (range.access == HD_IMPL_TABULATES) count = work->first + work->count == work->n ? work->table_length : 0;
         if (state->buffers[k] && range.access != HD_IMPL_READS)
             hd_impl_memcpy(place_in_range(work, k), state->buffers[k], (size_t)count * range.element_bytes, work->file,
                            work->line);
@@ -133,15 +140,19 @@ static void finish_piece(struct hd_impl_work *work) {
     work->first += work->count;
 }
 
+static long search_length(const struct hd_impl_work *work) {
+    if (!work->is_on_cpu) return work->first ? work->first : elements_in(work, GPU_SEARCH_BYTES);
+    long usual = elements_in(work, CPU_SEARCH_BYTES);
+    if (work->first < usual) return work->first ? 3 * work->first : elements_in(work, FIRST_SEARCH_BYTES);
+    return (work->first / CPU_SEARCH_FRACTION / usual + 1) * usual;
+}
+
 static long piece_length(struct hd_impl_work *work) {
     long length = work->n - work->first, buffer_length = state_of(work)->buffer_length;
-    if (work->manner == HD_IMPL_SEARCHES) {
-        long least = elements_in(work, work->is_on_cpu ? CPU_SEARCH_BYTES : GPU_SEARCH_BYTES);
-        long grown = work->first / (work->is_on_cpu ? CPU_SEARCH_FRACTION : GPU_SEARCH_FRACTION) / least * least;
-        if (grown < least) grown = least;
-        if (grown < length) length = grown;
-    }
-    return buffer_length && buffer_length < length ? buffer_length : length;
+    bool searches = work->manner == HD_IMPL_SEARCHES;
+    if (searches) length = least(length, search_length(work));
+    if (searches || work->manner & HD_IMPL_SHORT_PIECES) length = least(length, SHORT_PIECE_LENGTH);
+    return buffer_length ? least(length, buffer_length) : length;
 }
 
 static void prepare_piece(struct hd_impl_work *work) {

@@ -44,6 +44,8 @@ template <class T> struct hd_impl_classify<T, true> : hd_impl_classify<typename 
 // clang-format on
 #endif
 
+#define HD_IMPL_IS_INTEGER(value) (HD_IMPL_CLASS(value) == HD_IMPL_SIGNED || HD_IMPL_CLASS(value) == HD_IMPL_UNSIGNED)
+
 #define HD_IMPL_CODE(class, size) ((int)(class) * 256 + (int)((size) % 256))
 #define HD_IMPL_TYPE(value) HD_IMPL_CODE(HD_IMPL_CLASS(value), sizeof(__typeof__(value)))
 

@@ -17,16 +17,18 @@ enum { HD_IMPL_MOST_RANGES = 4 };
 
 enum hd_impl_access {
     HD_IMPL_READS = 1,
-    HD_IMPL_WRITES = 2,  // every element
-    HD_IMPL_UPDATES = 3, // both
-    HD_IMPL_APPENDS = 4  // each piece writes `appended` elements, at most `count`, after those of the pieces before
+    HD_IMPL_WRITES = 2,   // every element
+    HD_IMPL_UPDATES = 3,  // both
+    HD_IMPL_APPENDS = 4,  // each piece writes `appended` elements, at most `count`, after those of the pieces before
+    HD_IMPL_TABULATES = 8 // the range has `table_length` elements, and every piece sees and may write them all
 };
 
 enum hd_impl_manner {
-    HD_IMPL_QUEUES = 0,   // may return before the device has done the work
-    HD_IMPL_ANSWERS = 1,  // gives a value, so it waits for the queue even if it launches nothing
-    HD_IMPL_SEARCHES = 3, // the same, in pieces that start small, so that little is read past an early answer
-    HD_IMPL_AT_ONCE = 4   // added to the others: one piece, even if a whole range must be brought to the device
+    HD_IMPL_QUEUES = 0,      // may return before the device has done the work
+    HD_IMPL_ANSWERS = 1,     // gives a value, so it waits for the queue even if it launches nothing
+    HD_IMPL_SEARCHES = 3,    // the same, in pieces that start small, so that little is read past an early answer
+    HD_IMPL_AT_ONCE = 4,     // added to the others: one piece, even if a whole range must be brought to the device
+    HD_IMPL_SHORT_PIECES = 8 // added to the others: at most 2^30 elements in a piece, as in a search
 };
 
 struct hd_impl_range {
@@ -38,11 +40,11 @@ struct hd_impl_range {
 struct hd_impl_work {
     const char *name, *file;
     int line, manner;
-    long n;
+    long n, table_length;
     struct hd_impl_range ranges[HD_IMPL_MOST_RANGES];
 
-    // The piece. There are several only in a search, or if a range is out of the device's reach and passes through a
-    // buffer. In the second case, all but the last have one length, a power of two.
+    // The piece. There are several only if the manner says so, or if a range is out of the device's reach and passes
+    // through a buffer. In the second case, all but the last have one length, a power of two.
     long first, count;
     void *at[HD_IMPL_MOST_RANGES];
     // Whether the device is the host's own processor, where a block is a loop in one thread. Otherwise it has many
@@ -72,6 +74,11 @@ HD_API void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes);
          hd_impl_next_piece(&work);)
 
 #define HD_IMPL_RANGE(p, access) {(const void *)(p), sizeof(__typeof__(*(p))), access}
+
+// What a search makes of the index that it found.
+#define HD_IMPL_INDEX(index, n) (index)
+#define HD_IMPL_FOUND(index, n) ((bool)((index) != (n)))
+#define HD_IMPL_ABSENT(index, n) ((bool)((index) == (n)))
 
 // The three places of an algorithm are written
 //
