@@ -142,8 +142,12 @@ device_test(printf SERIAL)
 device_test(assert)
 
 # Algorithms
-device_test(count_places SERIAL)
-device_test(count_types SERIAL)
+device_test(algorithm_numbers SERIAL)
+device_test(algorithm_mixed_types SERIAL FLAGS -fno-unroll-loops -fno-vectorize)
+device_test(algorithm_expressions SERIAL)
+device_test(algorithm_in_kernels SERIAL)
+device_test(algorithm_spaces SERIAL)
+device_test(algorithm_errors SERIAL)
 
 # Billions of iterations, so only once.
 device_program(huge_ranges-O2 huge_ranges -O2)

@@ -10,6 +10,18 @@ static void counts_on_host_memory(const char *bytes) {
     CHECK_EQUAL(hd_count(bytes, (1L << 31) - 1, 1), 2);
     CHECK_EQUAL(hd_count(bytes, total, 1), LENGTH(marks));
     CHECK_EQUAL(hd_count(bytes, total, 0), total - LENGTH(marks));
+    CHECK_EQUAL(hd_count_if(bytes, total, x, !x), total - LENGTH(marks));
+    CHECK_EQUAL(hd_sum(bytes, total), LENGTH(marks));
+}
+
+static void searches_on_host_memory(char *bytes) {
+    CHECK_EQUAL(hd_find(bytes + 6, (1L << 31) - 7, 1), (1L << 31) - 8);
+    bytes[total - 1] = 2;
+    CHECK_EQUAL(hd_find(bytes, total, 2), total - 1);
+    CHECK_EQUAL(hd_find_if(bytes, total, x, x > 1), total - 1);
+    CHECK_EQUAL(hd_max_element(bytes, total), total - 1);
+    CHECK_EQUAL(hd_lower_bound(bytes, total, 2), total - 1);
+    bytes[total - 1] = 1;
 }
 
 static void a_kernel_reads_it_all(const char *bytes) {
@@ -42,6 +54,7 @@ int main(void) {
     if (bytes == MAP_FAILED) return SKIPPED;
     for (long k = 0; k < LENGTH(marks); k++) bytes[marks[k]] = 1;
     counts_on_host_memory(bytes);
+    searches_on_host_memory(bytes);
     if (device_is("cpu")) a_kernel_reads_it_all(bytes);
     munmap(bytes, total);
     products_of_extents();

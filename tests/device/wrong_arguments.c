@@ -48,16 +48,6 @@ static void warp_calls_in_host_code(void) {
     CHECK_CAUGHT(caught, __LINE__ - 1, "hd_shfl");
 }
 
-static void negative_counts(int *ran, long n) {
-    check_context("negative count");
-    catch_errors(&caught);
-    CHECK_EQUAL(hd_count(ran, n, 0), 0);
-    CHECK_CAUGHT(caught, __LINE__ - 1, "negative");
-    catch_errors(&caught);
-    CHECK_EQUAL(hd_eval(hd_count(ran, n, 0)), 0);
-    CHECK_CAUGHT(caught, __LINE__ - 1, "negative");
-}
-
 int main(void) {
     int *ran = ZEROED(int, 1);
     steps(ran, 0);
@@ -73,7 +63,6 @@ int main(void) {
     geometry(ran, one, one, (long)hd_device_info(hd_current_device())->shared_bytes + 1, "shared");
     geometry(ran, one, one, -1, "shared");
     warp_calls_in_host_code();
-    negative_counts(ran, -1);
     CHECK_EQUAL(*ran, 0);
     hd_free(ran);
     return verdict();

@@ -7,9 +7,9 @@ cat >lacking.c <<'SOURCE'
 #include <heddle.h>
 long f(int *p) {
     hd_sort(p, 32);
-    return hd_sum(p, 32);
+    return *p;
 }
 SOURCE
 is_refused hdcc -c lacking.c
-said 'lacking.c:3:.*error:.*has no hd_sort' 'lacking.c:4:.*error:.*has no hd_sum.*hd_reduce'
+said 'lacking.c:3:.*error:.*has no hd_sort'
 folder_holds lacking.c

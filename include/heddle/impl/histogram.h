@@ -29,8 +29,8 @@ HD_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *
         name##_value < (unsigned long)(bins) ? (long)name##_value : -1;                                                \
     })
 
-#define HD_IMPL_TALLY(name, x, ...)                                                                                    \
-    hd_launch(name##_tally.blocks, HD_IMPL_HISTOGRAM_BLOCK, name##_tally.shared_bins * 4) {                            \
+#define HD_IMPL_TALLY(name, element, ...)                                                                              \
+    HD_IMPL_LAUNCH(name##_grid, name##_tally.blocks, HD_IMPL_HISTOGRAM_BLOCK, name##_tally.shared_bins * 4) {          \
         uint32_t *name##_shared = (uint32_t *)hd_shared_memory();                                                      \
         long name##_thread = hd_thread_idx().x, name##_lanes = hd_warp_size();                                         \
         for (long name##_k = name##_thread; name##_k < name##_tally.shared_bins; name##_k += HD_IMPL_HISTOGRAM_BLOCK)  \
@@ -44,7 +44,7 @@ HD_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *
             for (int name##_k = 0; name##_k < HD_IMPL_HISTOGRAM_BATCH; name##_k++, name##_at += name##_lanes) {        \
                 name##_found[name##_k] = -1;                                                                           \
                 if (name##_at + hd_lane() >= name##_length) continue;                                                  \
-                HD_IMPL_ELEMENT(x, name##_in, name##_at + hd_lane());                                                  \
+                HD_IMPL_ELEMENT(element, name##_in, name##_at + hd_lane());                                            \
                 name##_found[name##_k] = HD_IMPL_BIN(name, name##_bins, __VA_ARGS__);                                  \
             }                                                                                                          \
             for (int name##_k = 0; name##_k < HD_IMPL_HISTOGRAM_BATCH; name##_k++) {                                   \
@@ -59,36 +59,39 @@ HD_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *
                 hd_atomic_add(&name##_out[name##_k], (__typeof__(*name##_out))name##_shared[name##_k]);                \
     }
 
-#define HD_IMPL_HISTOGRAM(id, counts, bins, p, length, x, ...)                                                         \
+#define HD_IMPL_TALLY_PIECES(id, x, ...)                                                                               \
+    struct hd_impl_tally id##_tally;                                                                                   \
+    struct hd_impl_work id##_work = {                                                                                  \
+        .name = "hd_histogram",                                                                                        \
+        .file = __FILE__,                                                                                              \
+        .line = __LINE__,                                                                                              \
+        .n = id##_n,                                                                                                   \
+        .table_length = id##_bins,                                                                                     \
+        .ranges = {HD_IMPL_RANGE(id##_counts, HD_IMPL_TABULATES), HD_IMPL_RANGE(id##_p, HD_IMPL_READS)}};              \
+    while (hd_impl_next_tally(&id##_work, &id##_tally)) {                                                              \
+        HD_IMPL_PIECE(id##_out, id##_counts, id##_work, 0);                                                            \
+        HD_IMPL_PIECE(id##_in, id##_p, id##_work, 1);                                                                  \
+        long id##_length = id##_work.count;                                                                            \
+        HD_IMPL_TALLY(id, x, __VA_ARGS__)                                                                              \
+    }
+
+#define HD_IMPL_HISTOGRAM(name, counts, bins, p, n, x, ...)                                                            \
     __extension__({                                                                                                    \
-        HD_IMPL_COPY(id##_counts, counts);                                                                             \
-        HD_IMPL_COPY(id##_p, p);                                                                                       \
-        long id##_bins = (long)(bins), id##_n = (long)(length);                                                        \
-        HD_IMPL_STATIC_ASSERT(HD_IMPL_IS_INTEGER(*id##_counts) &&                                                      \
-                                  (sizeof *id##_counts == 4 || sizeof *id##_counts == 8),                              \
+        HD_IMPL_COPY(name##_counts, counts);                                                                           \
+        HD_IMPL_COPY(name##_p, p);                                                                                     \
+        long name##_bins = (long)(bins), name##_n = (long)(n);                                                         \
+        HD_IMPL_STATIC_ASSERT(HD_IMPL_IS_INTEGER(*name##_counts) &&                                                    \
+                                  (sizeof *name##_counts == 4 || sizeof *name##_counts == 8),                          \
                               "hd_histogram: the counts must be integers of 32 or 64 bits");                           \
-        HD_IMPL_UNLESS_NEGATIVE("hd_histogram", id##_n | id##_bins)                                                    \
-        HD_IMPL_ON_HOST(struct hd_impl_tally id##_tally;                                                               \
-                        struct hd_impl_work id##_work = {.name = "hd_histogram",                                       \
-                                                         .file = __FILE__,                                             \
-                                                         .line = __LINE__,                                             \
-                                                         .n = id##_n,                                                  \
-                                                         .table_length = id##_bins,                                    \
-                                                         .ranges = {HD_IMPL_RANGE(id##_counts, HD_IMPL_TABULATES),     \
-                                                                    HD_IMPL_RANGE(id##_p, HD_IMPL_READS)}};            \
-                        while (hd_impl_next_tally(&id##_work, &id##_tally)) {                                          \
-                            HD_IMPL_PIECE(id##_out, id##_counts, id##_work, 0);                                        \
-                            HD_IMPL_PIECE(id##_in, id##_p, id##_work, 1);                                              \
-                            long id##_length = id##_work.count;                                                        \
-                            HD_IMPL_TALLY(id, x, __VA_ARGS__)                                                          \
-                        })                                                                                             \
+        HD_IMPL_UNLESS_NEGATIVE("hd_histogram", name##_n | name##_bins)                                                \
+        HD_IMPL_ON_HOST(HD_IMPL_TALLY_PIECES(name, x, __VA_ARGS__))                                                    \
         else {                                                                                                         \
-            HD_IMPL_AS_KERNEL(id);                                                                                     \
-            for (long id##_k = 0; id##_k < id##_bins; id##_k++) id##_counts[id##_k] = 0;                               \
-            for (long id##_k = 0; id##_k < id##_n; id##_k++) {                                                         \
-                HD_IMPL_ELEMENT(x, id##_p, id##_k);                                                                    \
-                long id##_bin = HD_IMPL_BIN(id, id##_bins, __VA_ARGS__);                                               \
-                if (id##_bin >= 0) id##_counts[id##_bin]++;                                                            \
+            HD_IMPL_AS_KERNEL(name);                                                                                   \
+            for (long name##_k = 0; name##_k < name##_bins; name##_k++) name##_counts[name##_k] = 0;                   \
+            for (long name##_k = 0; name##_k < name##_n; name##_k++) {                                                 \
+                HD_IMPL_ELEMENT(x, name##_p, name##_k);                                                                \
+                long name##_bin = HD_IMPL_BIN(name, name##_bins, __VA_ARGS__);                                         \
+                if (name##_bin >= 0) name##_counts[name##_bin]++;                                                      \
             }                                                                                                          \
         }                                                                                                              \
     })

@@ -5,6 +5,13 @@ long use_host_macros(const unsigned char *bytes, size_t n, double *real, unsigne
     float *device = hd_new(float, n), *unified = hd_new_unified(float, 8);
     hd_copy(unified, device, 8);
     long result = hd_count(bytes, n, -1) + hd_count(word, hd_count(device, n, 1), -1) + hd_count(real, 1, 0.5f);
+    result += hd_find(bytes, n, 'a') + hd_lower_bound(word, n, hd_upper_bound(real, n, 1)) + hd_equal(bytes, word, n);
+    result += hd_mismatch(real, device, n) + hd_compare(bytes, n, word, 2) + hd_sum(bytes, hd_sum(word, n));
+    result += hd_min_element(bytes, hd_max_element(real, n));
+    hd_fill(real, n, hd_sum(real, n));
+    hd_iota(word, n, -1);
+    hd_iota(device, n, 0.5);
+    hd_reverse(real, n);
     hd_atomic_add(real, hd_atomic_sub(real, 1));
     hd_atomic_min(real, hd_atomic_max(real, 1));
     hd_atomic_cas(word, hd_atomic_exchange(word, 1), 2);

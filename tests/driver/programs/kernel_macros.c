@@ -22,6 +22,12 @@ long use_loops(long *out, size_t n, unsigned step) {
     return total + best + bins[0][0] + hd_eval(hd_eval(*out) + 1);
 }
 
+long use_expressions(long *out, const struct pair *pairs, size_t n) {
+    hd_transform(out, pairs, n, pair, hd_count_if(pairs, n, other, other.x < pair.x));
+    hd_histogram(out, 4, pairs, n, unused, hd_find_if(pairs, n, pair, pair.y));
+    return hd_all_of(out, n, x, hd_any_of(out, n, y, x * y) || hd_none_of(out, n, y, y));
+}
+
 void use_blocks(long *out, struct pair *pairs, size_t n) {
     hd_launch(n, 1) *out = 0;
     hd_launch(hd_dim(n, 2), hd_dim(2, 2, 2), n) {
