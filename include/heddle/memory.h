@@ -48,10 +48,6 @@ HD_API void hd_memset(void *p, int byte, size_t bytes);
 // The space of any address inside an allocation, and HD_HOST for all others.
 HD_API hd_space hd_space_of(const void *p) HD_IMPL_ADDRESS_ONLY;
 
-// The queue in which a precompiled algorithm works on `p`. For host memory, one of the CPU that waits behind nothing.
-// Otherwise the current queue if its device owns `p`, else the owner's default queue, after a wait for the current one.
-HD_API hd_queue *hd_impl_queue_for(const void *p) HD_IMPL_ADDRESS_ONLY;
-
 // A direct call goes through a macro that adds its place, for error messages.
 HD_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line);
 HD_API void hd_impl_free(void *p, const char *file, int line);

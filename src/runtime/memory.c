@@ -42,13 +42,3 @@ hd_space hd_space_of(const void *p) {
     struct whereabouts found = locate((uintptr_t)p);
     return found.live ? found.space : HD_HOST;
 }
-
-hd_queue *hd_impl_queue_for(const void *p) {
-    hd_device *owner = locate((uintptr_t)p).owner;
-    if (!owner) return unordered_queue();
-    hd_queue *queue = current_queue(NOWHERE);
-    if (queue && queue->device == owner) return queue;
-    // A copy or a kernel in this queue may still be writing to the other device's memory.
-    if (queue) wait_for(queue, NOWHERE);
-    return owner->default_queue;
-}

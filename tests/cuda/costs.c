@@ -104,6 +104,24 @@ static void steady_state(void) {
     for (int k = 0; k < 4; k++) hd_queue_free(idle[k]);
 }
 
+// Only an answer is waited for, and no range comes to the host.
+static void algorithms(void) {
+    int *p = hd_new(int, 100), on_host[100] = {0};
+    for (int round = 0; round < 2; round++) {
+        calls();
+        hd_fill(p, 100, 7);
+        hd_iota(p, 100, 1);
+        hd_reverse(p, 100);
+        hd_transform(p, p, 100, x, 2 * x);
+        if (round) CHECK_CALLS("cuCtxGetCurrent 4 cuLaunchKernel 4 ");
+        CHECK(hd_sum(p, 100) == 10100 && hd_find(p, 100, 2) == 99 && hd_min_element(p, 100) == 99);
+        if (round) CHECK_CALLS("cuCtxGetCurrent 9 cuLaunchKernel 3 waits 6 ");
+    }
+    CHECK_EQUAL(hd_sum(on_host, 100), 0);
+    CHECK_CALLS("");
+    hd_free(p);
+}
+
 int main(int count, char **arguments) {
     if (count != 3) return 1;
     plugins = arguments + 1;
@@ -113,5 +131,6 @@ int main(int count, char **arguments) {
     CHECK_CONTAINS(hd_device_info(hd_device_find("cuda:1"))->details, "compute capability: 7.5");
     CHECK_CALLS("");
     steady_state();
+    algorithms();
     return verdict();
 }

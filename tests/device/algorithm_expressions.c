@@ -1,6 +1,8 @@
 // The forms that take an expression, against plain loops. Each is one kernel, so the cases are loops around one call.
 #include "device.h"
 
+enum { MOST = 100003 + 1, MOST_BINS = 70000 + 1 };
+
 struct particle {
     float place[3];
     short kind;
@@ -18,7 +20,7 @@ static void searches(const struct particle *p, const struct particle *data, long
         if (is_wanted(data[k], limit) && !count++) first = k;
     // Any scalar is a truth value.
     CHECK_EQUAL(hd_count_if(p, n, x, is_wanted(x, limit) ? 0.5 : 0), count);
-    CHECK_EQUAL(hd_find_if(p, n, x, (long)is_wanted(x, limit) << 40), first);
+    CHECK_EQUAL(hd_find_if(p, n, x, -(long)is_wanted(x, limit) & 1L << 40), first);
     CHECK_EQUAL(hd_any_of(p, n, x, is_wanted(x, limit)), count > 0);
     CHECK_EQUAL(hd_none_of(p, n, x, is_wanted(x, limit) && hd_on_device()), count == 0);
     CHECK_EQUAL(hd_all_of(p, n, x, !is_wanted(x, limit)), count == 0);
@@ -43,13 +45,12 @@ static void histogram(const struct particle *p, const struct particle *data, lon
 // In place, with an expression that has commas.
 static void transform(struct particle *p, struct particle *data, long n) {
     hd_transform(p, p, n, x, (struct particle){{x.place[2], x.place[0], x.place[1]}, x.kind});
-    struct particle *result = calloc((size_t)n + 1, sizeof *result);
+    static struct particle result[MOST];
     hd_copy(result, p, n + 1);
     long wrong = 0;
     for (long k = 0; k < n; k++) wrong += result[k].place[1] != data[k].place[0] || result[k].kind != data[k].kind;
     CHECK_EQUAL(wrong, 0);
     CHECK_SAME(result[n].place, data[n].place, 3);
-    free(result);
 }
 
 static void arguments_are_evaluated_once(void) {
@@ -72,7 +73,6 @@ static void arguments_are_evaluated_once(void) {
 
 int main(void) {
     static const long lengths[] = {0, 1, 31, 33, 1025, 3001, 100003}, bins[] = {3, 0, 1, 70000, 256, 9, 1000};
-    enum { MOST = 100003 + 1, MOST_BINS = 70000 + 1 };
     static struct particle data[MOST], on_host[MOST];
     static unsigned host_counts[MOST_BINS];
     for (long k = 0; k < MOST; k++)

@@ -87,7 +87,7 @@ static void pointers_and_enumerations(void) {
     int cells[2];
     int *const pointers[] = {cells, NULL, cells + 1, cells, NULL, NULL};
     CHECK_EQUAL(hd_count(pointers, 6, &cells[0]), 2);
-    CHECK_EQUAL(hd_count(pointers, 6, (int *)NULL), 3);
+    CHECK_EQUAL(hd_count(pointers, 6, NULL), 3);
     enum suit { CLUBS, HEARTS } hand[] = {HEARTS, CLUBS, HEARTS};
     CHECK_EQUAL(hd_count(hand, 3, HEARTS), 2);
     CHECK_EQUAL(hd_max_element(pointers, 4), 2);

@@ -1,6 +1,7 @@
 // The precompiled algorithms against plain loops, for each type, on seeded data at edge lengths and every alignment.
 #include <complex.h>
 #include <math.h>
+#include <sys/mman.h>
 
 #include "device.h"
 
@@ -168,6 +169,18 @@ static void structs(char *memory) {
     CHECK_STRUCTS(24);
 }
 
+// Most of the range cannot be read.
+static void searches_stop_early(void) {
+    enum { READABLE = 1 << 20, LONG = 64 << 20 };
+    char *p = mmap(NULL, LONG, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (p == MAP_FAILED || mprotect(p, READABLE, PROT_READ | PROT_WRITE)) abort();
+    check_context("an early answer");
+    p[5000] = 1;
+    CHECK_EQUAL(hd_find(p, LONG, 1), 5000);
+    CHECK_EQUAL(hd_mismatch(p, p + 1, LONG - 1), 4999);
+    munmap(p, LONG);
+}
+
 static void in_memory(void *memory, bool is_brief) {
     void (*const tests[])(void *, long, int) = {signed_chars, unsigned_chars, shorts, unsigned_shorts,
                                                 ints,         unsigned_ints,  longs,  unsigned_longs,
@@ -188,5 +201,6 @@ int main(void) {
     double *on_device = hd_new(double, MOST + 1);
     in_memory(device_is("cpu") ? on_host : on_device, !device_is("cpu"));
     hd_free(on_device);
+    searches_stop_early();
     return verdict();
 }

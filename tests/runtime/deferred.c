@@ -76,7 +76,9 @@ TEST(deferred_devices_are_told_apart) {
     void *p = hd_malloc(100);
     hd_event *start = hd_event_record();
     hd_use_queue(hd_default_queue(hd_device_find("late:0")));
-    assert_ptr_equal(hd_impl_queue_for(p), hd_default_queue(second));
+    hd_device *chosen = NULL;
+    HD_IMPL_EACH_PIECE(work, "test", "", 0, 1, HD_IMPL_QUEUES, {p, 1, HD_IMPL_READS}) chosen = hd_current_device();
+    assert_ptr_equal(chosen, second);
     hd_event *end = hd_event_record();
     hd_event_seconds(start, end);
     assert_error(HD_ERROR_INVALID, "two devices");

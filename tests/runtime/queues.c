@@ -126,20 +126,30 @@ TEST(queue_events_measure_the_work_between_them) {
     hd_event_free(NULL);
 }
 
+// The queue in which an algorithm works on `p`.
+static hd_queue *queue_for(const int *p) {
+    hd_queue *own = hd_use_queue(NULL), *borrowed = NULL;
+    hd_use_queue(own);
+    HD_IMPL_EACH_PIECE(work, "test", "", 0, 1, HD_IMPL_QUEUES, HD_IMPL_RANGE(p, HD_IMPL_READS))
+        borrowed = hd_use_queue(own);
+    return borrowed;
+}
+
 TEST(queue_for_host_memory_waits_behind_nothing) {
     catch_errors();
     int on_host = 0, *on_device = hd_new(int, 10);
     hd_queue *own = new_queue();
     hd_use_queue(own);
-    assert_ptr_equal(hd_impl_queue_for(on_device + 3), own);
+    assert_ptr_equal(queue_for(on_device + 3), own);
 
     hold_launch(&held, own);
     struct held_launch other_algorithm;
-    hold_launch(&other_algorithm, hd_impl_queue_for(&on_host));
-    assert_ptr_equal(hd_use_queue(hd_impl_queue_for(&on_host)), own);
-    check_a_launch();
-    for_each(1, held_launch_is_done, NULL);
-    hd_use_queue(own);
+    hold_launch(&other_algorithm, queue_for(&on_host));
+    HD_IMPL_EACH_PIECE(work, "test", "", 0, 1, HD_IMPL_ANSWERS, HD_IMPL_RANGE(&on_host, HD_IMPL_READS)) {
+        check_a_launch();
+        for_each(1, held_launch_is_done, NULL);
+    }
+    assert_ptr_equal(hd_use_queue(own), own);
     finish_launch(&other_algorithm);
     finish_launch(&held);
     assert_error(HD_ERROR_KERNEL, "assertion");

@@ -43,8 +43,14 @@ HD_API bool hd_impl_cpu_reaches(const char *name, const void *a, size_t a_bytes,
 #endif
 
 #ifdef __cplusplus
+// Among pointers, an integer stands for NULL.
+extern "C++" {
+template <class E, class V>
+using hd_impl_common = typename std::common_type<
+    E, typename std::conditional<std::is_pointer<E>::value && std::is_integral<V>::value, E, V>::type>::type;
+}
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
-    typename std::common_type<decltype(+(element)), typename std::decay<decltype(value)>::type>::type
+    hd_impl_common<decltype(+(element)), typename std::decay<decltype(value)>::type>
 #else
 // Casting a constant keeps the compiler from warning that the two differ in signedness.
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
@@ -61,8 +67,9 @@ HD_API bool hd_impl_cpu_reaches(const char *name, const void *a, size_t a_bytes,
 #define HD_IMPL_RANGE_AND_VALUE(name, p, n, value)                                                                     \
     HD_IMPL_COPY(name##_p, p);                                                                                         \
     long name##_n = (long)(n);                                                                                         \
-    typedef HD_IMPL_COMMON_TYPE(*name##_p, value) name##_common;                                                       \
-    name##_common name##_value = (name##_common)(value)
+    HD_IMPL_COPY(name##_given, value);                                                                                 \
+    typedef HD_IMPL_COMMON_TYPE(*name##_p, name##_given) name##_common;                                                \
+    name##_common name##_value = (name##_common)name##_given
 
 #define HD_IMPL_PASS_RANGE_AND_VALUE(name)                                                                             \
     (const void *)name##_p, name##_n, HD_IMPL_TYPE(*name##_p), &name##_value, HD_IMPL_TYPE(name##_value), HD_IMPL_HERE

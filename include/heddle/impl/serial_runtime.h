@@ -87,11 +87,6 @@ HD_API hd_queue *hd_impl_queue_wrap(hd_device *device, void *stream, const char 
     return NULL;
 }
 
-HD_API hd_queue *hd_impl_queue_for(const void *p) {
-    (void)p;
-    return hd_impl_serial_queue();
-}
-
 HD_API hd_status hd_impl_wait(const char *file, int line) {
     (void)file, (void)line;
     hd_impl_serial_lock();

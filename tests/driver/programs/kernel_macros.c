@@ -25,7 +25,7 @@ long use_loops(long *out, size_t n, unsigned step) {
 long use_expressions(long *out, const struct pair *pairs, size_t n) {
     hd_transform(out, pairs, n, pair, hd_count_if(pairs, n, other, other.x < pair.x));
     hd_histogram(out, 4, pairs, n, unused, hd_find_if(pairs, n, pair, pair.y));
-    return hd_all_of(out, n, x, hd_any_of(out, n, y, x * y) || hd_none_of(out, n, y, y));
+    return hd_all_of(out, n, x, hd_any_of(out, n, y, x - y) || hd_none_of(out, n, y, y));
 }
 
 void use_blocks(long *out, struct pair *pairs, size_t n) {
