@@ -109,7 +109,8 @@ static bool begin(struct hd_impl_work *work) {
     // Another device works in its default queue, and the host keeps that in the order of its own by waiting.
     bool is_elsewhere = device && device != own->device;
     if (is_elsewhere) wait_for(own, place_of(work));
-    state->must_wait = is_elsewhere || (device && work->manner & HD_IMPL_ANSWERS);
+    state->must_wait = is_elsewhere;
+    thread_has_waited = false;
     borrow_queue(state->borrowed);
     work->is_on_cpu = state->borrowed->device == host;
     work->compute_units = state->borrowed->device->properties.compute_units;
@@ -168,7 +169,8 @@ static void prepare_piece(struct hd_impl_work *work) {
 
 static void end(struct hd_impl_work *work) {
     struct state *state = state_of(work);
-    if (state->must_wait) wait_for(state->borrowed, place_of(work));
+    if (state->must_wait || (work->manner & HD_IMPL_ANSWERS && !thread_has_waited))
+        wait_for(state->borrowed, place_of(work));
     for (int k = 0; k < HD_IMPL_MOST_RANGES; k++) hd_impl_free(state->buffers[k], work->file, work->line);
     for (int k = 0; k < MOST_TEMPORARIES; k++) hd_impl_free(state->temporaries[k], work->file, work->line);
     borrow_queue(state->own);

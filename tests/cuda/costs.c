@@ -115,8 +115,10 @@ static void algorithms(void) {
         hd_transform(p, p, 100, x, 2 * x);
         if (round) CHECK_CALLS("cuCtxGetCurrent 4 cuLaunchKernel 4 ");
         CHECK(hd_sum(p, 100) == 10100 && hd_find(p, 100, 2) == 99 && hd_min_element(p, 100) == 99);
-        if (round) CHECK_CALLS("cuCtxGetCurrent 9 cuLaunchKernel 3 waits 6 ");
+        if (round) CHECK_CALLS("cuCtxGetCurrent 6 cuLaunchKernel 3 waits 3 ");
     }
+    CHECK_EQUAL(hd_count(p, 100, 0.5), 0);
+    CHECK_CALLS("cuCtxGetCurrent 1 waits 1 ");
     CHECK_EQUAL(hd_sum(on_host, 100), 0);
     CHECK_CALLS("");
     hd_free(p);
