@@ -111,6 +111,17 @@ static void tie_exits(GPtrArray *loops, const struct source_loop *loop, LLVMBasi
     }
 }
 
+// A loop's pragmas are on the branch back to its header.
+static void lead_to_latch(LLVMValueRef terminator, LLVMBasicBlockRef header, LLVMBasicBlockRef latch) {
+    unsigned kind = ir_metadata_kind("llvm.loop");
+    ir_foreach_successor(k, terminator) {
+        if (LLVMGetSuccessor(terminator, k) != header || !LLVMGetMetadata(terminator, kind)) continue;
+        LLVMSetMetadata(LLVMGetBasicBlockTerminator(latch), kind, LLVMGetMetadata(terminator, kind));
+        LLVMSetMetadata(terminator, kind, NULL);
+    }
+    ir_redirect(terminator, header, latch);
+}
+
 static void mark_loop(GPtrArray *loops, const struct source_loop *loop, const Cfg *cfg, GHashTable *converging) {
     const struct cfg_loop *natural = loop->header->loop;
     if (!natural || natural->header != loop->header) return;
@@ -124,7 +135,7 @@ static void mark_loop(GPtrArray *loops, const struct source_loop *loop, const Cf
     LLVMBuildBr(builder, header);
     bool after_call = false;
     each(LLVMBasicBlockRef, block, blocks) {
-        ir_redirect(LLVMGetBasicBlockTerminator(block), header, latch);
+        lead_to_latch(LLVMGetBasicBlockTerminator(block), header, latch);
         after_call = after_call || block_may_converge(block, converging);
         // The test at the top of a loop stays as it is, so that LLVM can count the iterations.
         const struct cfg_block *original = cfg_find(cfg, block);
