@@ -10,6 +10,7 @@
 #include "heddle/impl/reserved.h"
 #include "heddle/kernels.h"
 #include "heddle/memory.h"
+#include "heddle/random.h"
 #include "heddle/sides.h"
 #include "heddle/warps.h"
 

@@ -149,6 +149,9 @@ device_test(algorithm_in_kernels SERIAL)
 device_test(algorithm_spaces SERIAL)
 device_test(algorithm_errors SERIAL)
 
+# Random numbers
+device_test(random_numbers SERIAL)
+
 # Billions of iterations, so only once.
 device_program(huge_ranges-O2 huge_ranges -O2)
 device_run(huge_ranges-O2 huge_ranges-O2 HEDDLE_DEVICE=cpu)
