@@ -14,6 +14,9 @@
 #define PRIMITIVE_WARP_SYNC "hd_impl_warp_sync"
 #define PRIMITIVE_BARRIER "hd_impl_barrier"
 #define PRIMITIVE_SHARED_MEMORY "hd_impl_shared_memory"
+// bool (void): whether a block that has started is sure to reach its end, and soon, so that a later one may wait for
+// it.
+#define PRIMITIVE_BLOCKS_MAY_WAIT "hd_impl_blocks_may_wait"
 // void (bool failed, enum hd_failure_kind, text, file, int line): ends the kernel if it is true in any thread.
 #define PRIMITIVE_FAIL_IF "hd_impl_fail_if"
 

@@ -15,6 +15,7 @@ int hd_impl_warp_size(void) { return (int)hd_check_self()->warp_size; }
 int hd_impl_lane(void) { return (int)(hd_check_self()->rank & (hd_check_self()->warp_size - 1)); }
 int hd_impl_warp_idx(void) { return (int)((unsigned)hd_check_self()->rank / (unsigned)hd_check_self()->warp_size); }
 void *hd_impl_shared_memory(void) { return hd_check_self()->shared; }
+bool hd_impl_blocks_may_wait(void) { return true; }
 
 static void stop_at(enum hd_check_call call) {
     hd_check_self()->call = call;

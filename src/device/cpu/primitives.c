@@ -12,6 +12,9 @@ int hd_impl_lane(void) { return (int)(hd_cpu_self()->rank % hd_cpu_self()->warp_
 int hd_impl_warp_idx(void) { return (int)(hd_cpu_self()->rank / hd_cpu_self()->warp_size); }
 void *hd_impl_shared_memory(void) { return hd_cpu_self()->shared; }
 
+// The system may take a thread off its core for milliseconds.
+bool hd_impl_blocks_may_wait(void) { return false; }
+
 void hd_impl_fail_if(bool failed, unsigned kind, const char *text, const char *file, unsigned line) {
     const struct cpu_thread *self = hd_cpu_self();
     const int64_t *at = self->index;

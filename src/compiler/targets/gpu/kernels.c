@@ -13,13 +13,9 @@
 #include "targets/gpu/retarget.h"
 #include "targets/gpu/spaces.h"
 
-const char *const gpu_lowered_primitives[] = {PRIMITIVE_BALLOT,
-                                              PRIMITIVE_SHUFFLE32,
-                                              PRIMITIVE_SHUFFLE64,
-                                              PRIMITIVE_WARP_SYNC,
-                                              PRIMITIVE_BARRIER,
-                                              PRIMITIVE_FAIL_IF,
-                                              NULL};
+const char *const gpu_lowered_primitives[] = {
+    PRIMITIVE_BALLOT,  PRIMITIVE_SHUFFLE32, PRIMITIVE_SHUFFLE64,       PRIMITIVE_WARP_SYNC,
+    PRIMITIVE_BARRIER, PRIMITIVE_FAIL_IF,   PRIMITIVE_BLOCKS_MAY_WAIT, NULL};
 
 static struct gpu_kernel *lower_parts(const struct target_job *job, const struct kernel *kernel) {
     struct gpu_kernel *built = g_new0(struct gpu_kernel, 1);
@@ -27,6 +23,7 @@ static struct gpu_kernel *lower_parts(const struct target_job *job, const struct
     LLVMValueRef thread = kernel_part(kernel, job->device, PART_THREAD);
     find_followed_pointers(built, thread, job->host);
     honour_restrict(thread, kernel);
+    lower_blocks_may_wait(thread);
     for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++) {
         lower_failure_sites(built, part, kernel_part(kernel, job->device, part), job->host);
         lower_prints(kernel, kernel_part(kernel, job->device, part));

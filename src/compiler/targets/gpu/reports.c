@@ -14,6 +14,14 @@ static LLVMValueRef on_host(LLVMModuleRef host, LLVMValueRef text, const char *o
     return known ? ir_string(host, known) : ir_null();
 }
 
+void lower_blocks_may_wait(LLVMValueRef thread) {
+    bool may_fail = false;
+    ir_foreach_in_function(call, thread)
+        may_fail |= ir_calls(call, PRIMITIVE_FAIL_IF) && LLVMGetOperand(call, 0) != ir_bool(false);
+    ir_foreach_in_function(call, thread)
+        if (ir_calls(call, PRIMITIVE_BLOCKS_MAY_WAIT)) ir_replace(call, ir_bool(!may_fail));
+}
+
 void lower_failure_sites(struct gpu_kernel *built, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host) {
     enum { FAILED, KIND, TEXT, FILE_NAME, LINE };
     ir_foreach_in_function(call, function) {

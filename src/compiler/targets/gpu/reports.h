@@ -11,3 +11,7 @@ void lower_failure_sites(struct gpu_kernel *built, enum kernel_part part, LLVMVa
 
 // Makes each printf write a record. Reports the calls that a GPU cannot make.
 void lower_prints(const struct kernel *kernel, LLVMValueRef function);
+
+// A thread that fails only exits, so blocks may wait for one another only if none can. Comes before
+// lower_failure_sites.
+void lower_blocks_may_wait(LLVMValueRef thread);
