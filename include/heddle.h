@@ -7,11 +7,11 @@
 #include "heddle/collectives.h"
 #include "heddle/devices.h"
 #include "heddle/errors.h"
-#include "heddle/impl/reserved.h"
 #include "heddle/kernels.h"
 #include "heddle/memory.h"
 #include "heddle/random.h"
 #include "heddle/sides.h"
+#include "heddle/sorting.h"
 #include "heddle/warps.h"
 
 #ifdef HEDDLE_SERIAL

@@ -148,6 +148,9 @@ device_test(algorithm_expressions SERIAL)
 device_test(algorithm_in_kernels SERIAL)
 device_test(algorithm_spaces SERIAL)
 device_test(algorithm_errors SERIAL)
+device_test(scans SERIAL)
+device_test(selection SERIAL)
+device_test(sorts SERIAL)
 
 # Random numbers
 device_test(random_numbers SERIAL)

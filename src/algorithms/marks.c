@@ -1,0 +1,53 @@
+#include "marks.h"
+
+#include <heddle.h>
+
+enum { BLOCK = 128, WORDS_PER_WARP = 8 };
+
+bool hd_impl_new_marks(struct hd_impl_work *work, struct marks *marks) {
+    long words = pieces_of(work->count, HD_IMPL_TILE) * (HD_IMPL_TILE / WORD);
+    marks->words = hd_impl_temporary(work, words * sizeof(uint64_t) + offsets_bytes(words + 1));
+    if (!marks->words) return false;
+    marks->offsets = (long *)marks->words + words;
+    marks->n = work->count;
+    return true;
+}
+
+void hd_impl_count_marks(const struct hd_impl_work *work, struct marks *marks) {
+    const hd_impl_any64 *words = marks->words;
+    long *offsets = marks->offsets, count = pieces_of(marks->n, WORD);
+    hd_for(k, count + 1) offsets[k] = k < count ? __builtin_popcountll(words[k]) : 0;
+    hd_impl_make_offsets(work, offsets, count + 1);
+    marks->count = 0;
+    hd_impl_memcpy(&marks->count, offsets + count, sizeof(long), work->file, work->line);
+}
+
+static inline bool differs_from_last(const void *p, long index, int type) {
+    int bytes = part_bytes(type);
+    if (type_class(type) == HD_IMPL_COMPLEX)
+        return load_real(p, 2 * index, bytes) != load_real(p, 2 * index - 2, bytes) ||
+               load_real(p, 2 * index + 1, bytes) != load_real(p, 2 * index - 1, bytes);
+    if (type == HD_IMPL_TYPE(0.0f)) return ((const float *)p)[index] != ((const float *)p)[index - 1];
+    if (type == HD_IMPL_TYPE(0.0)) return ((const double *)p)[index] != ((const double *)p)[index - 1];
+    if (bytes == 4) return ((const uint32_t *)p)[index] != ((const uint32_t *)p)[index - 1];
+    return load_bits(p, index, bytes) != load_bits(p, index - 1, bytes);
+}
+
+bool hd_impl_mark_runs(struct hd_impl_work *work, struct marks *marks, const void *p, int type) {
+    if (!hd_impl_new_marks(work, marks)) return false;
+    hd_impl_any64 *words = marks->words;
+    long n = marks->n, words_per_block = BLOCK / hd_warp_size() * WORDS_PER_WARP;
+    hd_launch(pieces_of(n, words_per_block * WORD), BLOCK) {
+        long first = hd_block_idx().x * words_per_block + hd_warp_idx() * WORDS_PER_WARP;
+        for (long word = first; word < first + WORDS_PER_WARP && word * WORD < n; word++) {
+            uint64_t bits = word == 0;
+            for (int bit = 0; bit < WORD; bit += hd_warp_size()) {
+                long index = word * WORD + bit + hd_lane();
+                bits |= hd_ballot(index > 0 && index < n && differs_from_last(p, index, type)) << bit;
+            }
+            if (hd_lane() == 0) words[word] = bits;
+        }
+    }
+    hd_impl_count_marks(work, marks);
+    return true;
+}
