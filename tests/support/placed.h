@@ -7,6 +7,7 @@
 #define PLACED(on_device, p, n) ((__typeof__(*(p)) *)placed_bytes(on_device, p, sizeof *(p) * (size_t)(n)))
 
 static inline void *placed_bytes(bool on_device, const void *p, size_t bytes) {
+    if (bytes > INT32_MAX) abort();
     void *copy = on_device ? hd_malloc(bytes) : malloc(bytes + 1);
     if (!copy) abort();
     hd_memcpy(copy, p, bytes);

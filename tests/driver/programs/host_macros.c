@@ -12,6 +12,10 @@ long use_host_macros(const unsigned char *bytes, size_t n, double *real, unsigne
     hd_iota(word, n, -1);
     hd_iota(device, n, 0.5);
     hd_reverse(real, n);
+    hd_inclusive_scan(word, bytes, hd_unique(word, hd_unique(real, n)));
+    hd_exclusive_scan(real, real, hd_reduce_by_key(word, real, word, real, n));
+    hd_sort(real, n);
+    hd_sort_by_key(word, device, n);
     hd_atomic_add(real, hd_atomic_sub(real, 1));
     hd_atomic_min(real, hd_atomic_max(real, 1));
     hd_atomic_cas(word, hd_atomic_exchange(word, 1), 2);

@@ -25,6 +25,7 @@ long use_loops(long *out, size_t n, unsigned step) {
 long use_expressions(long *out, const struct pair *pairs, size_t n) {
     hd_transform(out, pairs, n, pair, hd_count_if(pairs, n, other, other.x < pair.x));
     hd_histogram(out, 4, pairs, n, unused, hd_find_if(pairs, n, pair, pair.y));
+    hd_sort_by(out, hd_copy_if(out, out, n, x, x > 0), x, hd_count_if(pairs, n, pair, pair.x < x));
     return hd_all_of(out, n, x, hd_any_of(out, n, y, x - y) || hd_none_of(out, n, y, y));
 }
 
