@@ -84,13 +84,18 @@ static void choose_block(Generator *generator, struct kernel *kernel) {
     static const int shapes[][3] = {{32, 1, 1},  {40, 1, 1}, {96, 1, 1}, {64, 1, 1}, {128, 1, 1}, {5, 1, 1},
                                     {16, 16, 1}, {8, 8, 1},  {48, 2, 1}, {32, 3, 1}, {16, 3, 1},  {24, 4, 1},
                                     {1, 40, 1},  {4, 16, 1}, {7, 3, 2},  {8, 2, 4},  {16, 2, 2},  {64, 2, 1}};
-    const int *shape = shapes[below(generator, G_N_ELEMENTS(shapes))];
-    bool is_hidden = chance(generator, 12); // such a block costs up to three times as much to compile
+    // On the CPU these get narrow vectors, and compile several times faster. One of unknown shape is the slowest.
+    static const int narrow_shapes[][3] = {{8, 1, 1}, {8, 1, 1},  {7, 1, 1},  {4, 2, 1}, {2, 2, 2},
+                                           {2, 3, 1}, {16, 1, 1}, {13, 1, 1}, {8, 2, 1}};
+    bool is_narrow = chance(generator, kernel->has_barriers ? 25 : 65), is_hidden = !is_narrow && chance(generator, 15);
+    const int *shape = is_narrow ? narrow_shapes[below(generator, G_N_ELEMENTS(narrow_shapes))]
+                                 : shapes[below(generator, G_N_ELEMENTS(shapes))];
+    kernel->counts_by_warps = chance(generator, 70);
     kernel->dimensions = shape[2] > 1 ? 3 : shape[1] > 1 ? 2 : 1;
     for (int k = 0; k < kernel->dimensions; k++) {
         kernel->axes[k].count = shape[k];
         kernel->axes[k].is_hidden = is_hidden && chance(generator, 85);
-        if (k < 2) kernel->axes[k].blocks = 1 + below(generator, 2);
+        if (k < 2) kernel->axes[k].blocks = is_narrow && !k ? 6 : 1 + below(generator, 2);
     }
 }
 
@@ -111,6 +116,7 @@ static void choose_ranges(Generator *generator, struct kernel *kernel) {
 static struct kernel random_outline(Generator *generator, unsigned number, bool is_launch) {
     struct kernel kernel = {.number = number, .is_launch = is_launch};
     for (int k = 0; k < 3; k++) kernel.axes[k] = (struct axis){.count = 1, .step = 1, .blocks = 1};
+    kernel.has_barriers = is_launch && chance(generator, 30);
     if (is_launch) choose_block(generator, &kernel);
     else choose_ranges(generator, &kernel);
     for (int k = 0; k < OUTPUTS; k++) {
@@ -122,7 +128,6 @@ static struct kernel random_outline(Generator *generator, unsigned number, bool 
     if (chance(generator, 15)) kernel.reduction = ONE_OF(generator, ADD, ADD, XOR, OR, MINIMUM, MAXIMUM);
     kernel.total_type = kernel.reduction == ADD ? ONE_OF(generator, U32, U64) : integer_type(generator);
     kernel.calls_warp = is_launch && chance(generator, 85);
-    kernel.has_barriers = is_launch && chance(generator, 30);
     return kernel;
 }
 
@@ -142,12 +147,13 @@ static int cost(const Node *node) {
 
 static struct kernel *random_kernel(Generator *generator, const struct kernel *outline, int helpers) {
     struct kernel *kernel = generator->kernel = program_allocate(generator->program, sizeof *kernel);
+    int percent = !outline->is_launch || block_threads(outline) <= 16 ? 110 : outline->axes[0].is_hidden ? 60 : 85;
     do {
         *kernel = *outline;
         kernel->helpers = program_list(generator->program);
         for (int k = 0; k < helpers; k++) g_ptr_array_add(kernel->helpers, random_function(generator, false));
         random_function(generator, true);
-    } while (cost(kernel->function->body) > generator->scale->most_cost);
+    } while (cost(kernel->function->body) > generator->scale->most_cost * percent / 100);
     return kernel;
 }
 

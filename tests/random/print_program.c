@@ -73,7 +73,8 @@ static void print_launch(Printer *printer, const struct kernel *kernel, const ch
     printer->depth++;
     enum type type = variable_at(kernel->function, INPUT_X)->type;
     print(printer, "\nhd_dim3 at = hd_thread_idx(), size = hd_block_dim(), place = hd_block_idx();");
-    print(printer, "\n%t x = at.x, y = at.y, z = at.z, thread = (z * size.y + y) * size.x + x;", type);
+    print(printer, "\n%t x = at.x, y = at.y, z = at.z, thread = %s;", type,
+          kernel->counts_by_warps ? "hd_warp_idx() * hd_warp_size() + hd_lane()" : "(z * size.y + y) * size.x + x");
     print(printer, "\n%t block = place.y * %l + place.x;", type, axes[0].blocks);
     print(printer, "\ni64 id = block * %l + thread;", block_threads(kernel));
     if (mentions(kernel->function->body, VARIABLE, variable_at(kernel->function, INPUT_LANE)))

@@ -82,6 +82,7 @@ static Node *random_loop(Generator *generator, struct place place) {
 
     int64_t step = chance(generator, 25) ? 32 : 1;
     Node *start = constant(generator, I32, 0), *bound = constant(generator, I32, step * (1 + below(generator, 4)));
+    bound->is_hidden = chance(generator, 70); // or the loop is unrolled
     if (step > 1) start = with_constant(generator, AND, random_index(generator, spread, 0), 63);
     else if (chance(generator, 75)) bound = with_constant(generator, AND, random_integer(generator, spread, 1), 3);
     if (has_barriers) bound = disguised(generator, bound);
@@ -260,7 +261,7 @@ Node *random_body(Generator *generator) {
     for (unsigned k = 0; k < function->variables->len; k++) {
         const struct variable *variable = function->variables->pdata[k];
         if (variable != generator->hash && is_changed(function, middle, variable) &&
-            chance(generator, variable->is_assignable ? 80 : 40))
+            chance(generator, mentions(middle, ASSIGN, variable) && variable->is_assignable ? 90 : 40))
             append(body, mix_into_hash(generator, use(generator, variable)));
     }
     for (unsigned k = 0; k < 2 && contains(body, WRITE_PRIVATE); k++) {

@@ -79,6 +79,7 @@ enum shared_form { SHARED_IN_KERNEL, SHARED_IN_FUNCTION, SHARED_BY_LAUNCH, SHARE
 struct kernel {
     unsigned number;
     bool is_launch, calls_warp, has_barriers, is_dropped;
+    bool counts_by_warps; // a thread's number comes from its warp and lane, not from x, y and z
     enum shared_form shared_form;
     int dimensions;
     struct axis axes[3];
