@@ -2,14 +2,22 @@
 #include "generator.h"
 #include "model.h"
 
-enum { KERNELS = 50, PINNED_KERNELS = 20, CANDIDATES = 4, DEAD_CODE_PENALTY = 3, DIVERGENT_WARP_CALL_BONUS = 12 };
+enum {
+    KERNELS = 50,
+    PINNED_KERNELS = 20,
+    CANDIDATES = 4,
+    DEAD_CODE_PENALTY = 3,
+    DIVERGENT_WARP_CALL_BONUS = 12,
+    MEETING_HELPER_BONUS = 20
+};
 
 // Compiling takes nearly all the time, so most kernels are small: either in their expressions, or in their statements.
-static const struct scale *random_scale(Generator *generator) {
+static const struct scale *random_scale(Generator *generator, bool has_barriers) {
     static const struct scale branching = {3, 7, 4, 60}, calculating = {1, 2, 100, 42}, medium = {5, 12, 40, 160},
                               large = {10, 24, 100, 700};
     int pick = below(generator, 200);
-    return pick < 118 ? &branching : pick < 193 ? &calculating : pick < 199 ? &medium : &large;
+    if (has_barriers && pick < 193) return &branching;
+    return pick < 110 ? &branching : pick < 193 ? &calculating : pick < 199 ? &medium : &large;
 }
 
 static struct variable *add_named(Generator *generator, const char *name, enum type type, enum spread spread) {
@@ -87,7 +95,7 @@ static void choose_block(Generator *generator, struct kernel *kernel) {
     // On the CPU these get narrow vectors, and compile several times faster. One of unknown shape is the slowest.
     static const int narrow_shapes[][3] = {{8, 1, 1}, {8, 1, 1},  {7, 1, 1},  {4, 2, 1}, {2, 2, 2},
                                            {2, 3, 1}, {16, 1, 1}, {13, 1, 1}, {8, 2, 1}};
-    bool is_narrow = chance(generator, kernel->has_barriers ? 25 : 65), is_hidden = !is_narrow && chance(generator, 15);
+    bool is_narrow = chance(generator, kernel->has_barriers ? 35 : 72), is_hidden = !is_narrow && chance(generator, 15);
     const int *shape = is_narrow ? narrow_shapes[below(generator, G_N_ELEMENTS(narrow_shapes))]
                                  : shapes[below(generator, G_N_ELEMENTS(shapes))];
     kernel->counts_by_warps = chance(generator, 70);
@@ -116,7 +124,7 @@ static void choose_ranges(Generator *generator, struct kernel *kernel) {
 static struct kernel random_outline(Generator *generator, unsigned number, bool is_launch) {
     struct kernel kernel = {.number = number, .is_launch = is_launch};
     for (int k = 0; k < 3; k++) kernel.axes[k] = (struct axis){.count = 1, .step = 1, .blocks = 1};
-    kernel.has_barriers = is_launch && chance(generator, 30);
+    kernel.has_barriers = is_launch && chance(generator, 20);
     if (is_launch) choose_block(generator, &kernel);
     else choose_ranges(generator, &kernel);
     for (int k = 0; k < OUTPUTS; k++) {
@@ -137,7 +145,7 @@ static int cost(const Node *node) {
     enum kind kind = node->kind;
     int sum = kind <= CAST || kind == BLOCK || kind == ASSIGN ? 0 : 1;
     if (kind == DIVIDE || kind == REMAINDER || kind == ROUNDED || (kind >= READ_TABLE && kind <= READ_OUTPUT) ||
-        (kind >= SHUFFLE && kind <= SHUFFLE_XOR) || (kind >= WRITE_FIELD && kind <= BARRIER))
+        (kind >= SHUFFLE && kind <= SHUFFLE_XOR) || (kind >= WRITE_FIELD && kind <= ATOMIC_ADD))
         sum = 5;
     if (kind == CALL) sum += cost(node->callee->body);
     for (unsigned k = 0; node->statements && k < node->statements->len; k++) sum += cost(node->statements->pdata[k]);
@@ -145,21 +153,32 @@ static int cost(const Node *node) {
     return sum;
 }
 
+static bool meets(const Node *node) {
+    if (!node) return false;
+    if (node->kind == BARRIER || (node->kind == CALL && meets(node->callee->body))) return true;
+    for (unsigned k = 0; node->statements && k < node->statements->len; k++)
+        if (meets(node->statements->pdata[k])) return true;
+    return meets(node->operands[0]) || meets(node->operands[1]) || meets(node->operands[2]);
+}
+
 static struct kernel *random_kernel(Generator *generator, const struct kernel *outline, int helpers) {
     struct kernel *kernel = generator->kernel = program_allocate(generator->program, sizeof *kernel);
     int percent = !outline->is_launch || block_threads(outline) <= 16 ? 110 : outline->axes[0].is_hidden ? 60 : 85;
+    if (outline->has_barriers && helpers) percent += 35;
     do {
         *kernel = *outline;
         kernel->helpers = program_list(generator->program);
         for (int k = 0; k < helpers; k++) g_ptr_array_add(kernel->helpers, random_function(generator, false));
         random_function(generator, true);
-    } while (cost(kernel->function->body) > generator->scale->most_cost * percent / 100);
+    } while (cost(kernel->function->body) > generator->scale->most_cost * percent / 100 ||
+             (kernel->has_barriers && !meets(kernel->function->body)));
     return kernel;
 }
 
 static int liveliness(const Node *node) {
     if (!node) return 0;
     int score = node->kind >= BLOCK ? 0 : node->is_reached ? 1 : -DEAD_CODE_PENALTY;
+    if (node->kind == CALL && node->is_reached && meets(node)) score += MEETING_HELPER_BONUS;
     if (node->kind == CALL) score += liveliness(node->callee->body) / 2;
     if (node->is_divergent) score += node->kind >= BALLOT ? DIVERGENT_WARP_CALL_BONUS : 1;
     for (unsigned k = 0; node->statements && k < node->statements->len; k++)
@@ -173,7 +192,7 @@ static struct kernel *lively_kernel(Generator *generator, unsigned number) {
     struct kernel *best = NULL;
     bool is_launch = !generator->program->other_warp_size || chance(generator, 70);
     struct kernel outline = random_outline(generator, number, is_launch);
-    generator->scale = random_scale(generator);
+    generator->scale = random_scale(generator, outline.has_barriers);
     int helpers = (int)ONE_OF(generator, 0, 0, 1, 1, 2);
     for (int k = 0; k < CANDIDATES; k++) {
         struct kernel *kernel = random_kernel(generator, &outline, helpers);

@@ -192,7 +192,7 @@ static Node *random_last_meeting(Generator *generator, struct place place) {
 static Node *random_meeting(Generator *generator, struct place place) {
     GPtrArray *helpers = generator->kernel->helpers;
     const struct function *callee = helpers->len ? helpers->pdata[below(generator, (int)helpers->len)] : NULL;
-    if (callee && callee->has_barriers && (generator->may_call_warp || !callee->calls_warp) && chance(generator, 70))
+    if (callee && callee->has_barriers && (generator->may_call_warp || !callee->calls_warp) && chance(generator, 85))
         return mix_into_hash(generator, random_call_of(generator, callee, 1));
     if (in_kernel(generator) && !place.is_in_barrier_loop && chance(generator, 15))
         return random_last_meeting(generator, place);
@@ -210,7 +210,8 @@ static Node *random_statement(Generator *generator, struct place place) {
     bool label_fits = generator->is_tangled ? generator->labels_placed < MAX_LABELS : is_wanted && !place.loop_depth;
     if (label_fits && chance(generator, 20)) return next_label(generator);
     generator->statements_left--;
-    if (may_meet(generator, place) && chance(generator, place.depth ? 45 : 25)) return random_meeting(generator, place);
+    if (may_meet(generator, place) && chance(generator, place.depth || !in_kernel(generator) ? 45 : 15))
+        return random_meeting(generator, place);
     if (generator->statements_left < 0 || place.depth++ >= MAX_DEPTH) return random_effect(generator);
     int pick = below(generator, 20);
     if (pick < 4) return random_if(generator, place);
