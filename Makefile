@@ -3,7 +3,7 @@
 #   make              hdcc, libheddle and heddle-info, in build/
 #   make demo         runs the heat example
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
-#   make bench        prints Heddle's speed beside OpenMP's; ROWS='triad count' picks some
+#   make bench        prints Heddle's speed beside OpenMP's and some libraries'; ROWS='triad count' picks some
 #   make gpu-kit      writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver
 #   make gpu-compare  prints the registers and instructions of the benchmarks' GPU kernels beside nvcc's; takes ROWS
 #   make lint         checks formatting and runs the linters
@@ -40,7 +40,8 @@ test:
 	@scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 bench: benchmarks
-	@"$(BUILD)/bench/heddle-bench" $(ROWS)
+	@$(build) bench_all $(CMAKE_FLAGS)
+	@"$(BUILD)/bench/heddle-bench-all" $(ROWS)
 
 gpu-kit:
 	@scripts/install-packages build test

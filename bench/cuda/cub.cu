@@ -37,6 +37,14 @@ void cuda_sum_floats(const job *job) { add_up(input<float>(job, 0), job->n, outp
 
 void cuda_sum_doubles(const job *job) { add_up(input<double>(job, 0), job->n, output<double>(job)); }
 
+// In 64 bits, as hd_sum adds.
+void cuda_sum_ints(const job *job) {
+    size_t bytes = WORKSPACE_BYTES;
+    CHECK(cub::DeviceReduce::Reduce(workspace(), bytes, input<int>(job, 0), output<int>(job), (int)job->n,
+                                    cuda::std::plus<>(), 0L));
+    cuda_wait();
+}
+
 void cuda_count(const job *job) { count(input<int>(job, 0), job->n, output<int>(job)); }
 
 void cuda_count_bytes(const job *job) { count(input<unsigned char>(job, 0), job->n * sizeof(int), output<int>(job)); }

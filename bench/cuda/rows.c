@@ -25,6 +25,8 @@ const struct row rows[] = {
     {"count-int", "64M int", BOTH(count), 64 * M, 0.9, WAIT_FOR_ALL},
     {"count-bytes", "256M char", BOTH(count_bytes), 64 * M, 0.9, WAIT_FOR_ALL},
     {"count-small", "1M int", BOTH(count), M, 0.9, WAIT_FOR_ALL},
+    {"sum-int", "64M int", BOTH(sum_ints), 64 * M, 0.9, WAIT_FOR_ALL},
+    {"sum-small", "1M int", BOTH(sum_ints), M, 0.9, WAIT_FOR_ALL},
     {"launch-empty", "", BOTH(empty_launch), 0, LAUNCH_TARGET, WAIT_FOR_ALL},
     {"launch-empty-wait", "", BOTH(empty_launch), 0, LAUNCH_TARGET, WAIT_FOR_EACH},
     {"launch-copy", "256 double", &stream_copy_workload, cuda_launch_copy, 256, LAUNCH_TARGET, WAIT_FOR_ALL},

@@ -41,7 +41,7 @@ static void verify_row(struct row row, enum side sides, struct tally *tally) {
 
 static void print_heading(enum side sides) {
     printf("Microseconds a call: the best of %d rounds, and how far above it the median lies.\n", ROUNDS);
-    if (sides > PEER) printf("The ratio is Heddle's speed over %s's.\n", peer.name);
+    if (sides > PEER) printf("The ratio is Heddle's speed over the peer's.\n");
     printf("\n%-20s %-14s", "row", "size");
     for (enum side side = 0; side < sides; side++) printf(" %11s %6s", side_name(side), "");
     if (sides > PEER) printf(" %8s %6s %6s", "ratio", peer.goal, "");
@@ -50,11 +50,12 @@ static void print_heading(enum side sides) {
 
 static void measure_row(const struct row *row, enum side sides, struct tally *tally) {
     struct timing timings[SIDE_COUNT] = {0};
-    bool right = measure(row, sides, timings);
+    bool has_peer = sides > PEER && row->peer, right = measure(row, has_peer ? sides : PEER, timings);
     printf("%-20s %-14s", row->name, row->size);
-    for (enum side side = 0; side < sides; side++)
+    for (enum side side = 0; side < (has_peer ? sides : PEER); side++)
         printf(" %11.2f %+5.0f%%", 1e6 * timings[side].best, 100 * (timings[side].median / timings[side].best - 1));
-    if (sides > PEER) {
+    if (sides > PEER && !has_peer) printf(" %11s %29s", "left out", "");
+    if (has_peer) {
         double ratio = timings[PEER].best / timings[HEDDLE].best;
         printf(" %7.3fx", ratio);
         if (row->goal > 0) printf(" %5.2fx %-6s", row->goal, ratio < row->goal ? "MISSED" : "met");
@@ -78,7 +79,7 @@ int main(int argc, char **argv) {
     struct tally tally = {0};
     for (const struct row *row = rows; row < rows + row_count; row++) {
         if (!is_chosen(row, words, word_count)) continue;
-        if (only_verifies) verify_row(*row, sides, &tally);
+        if (only_verifies) verify_row(*row, row->peer ? sides : PEER, &tally);
         else measure_row(row, sides, &tally);
         tally.rows++;
     }

@@ -12,7 +12,7 @@ enum waiting { WAIT_FOR_EACH, WAIT_FOR_ALL };
 struct row {
     const char *name, *size;
     const struct workload *workload;
-    kernel *peer;
+    kernel *peer; // NULL if it is left out of this program
     long n;
     double goal;          // the least that Heddle's speed over the peer's should be, or 0
     enum waiting waiting; // for the calls of a round

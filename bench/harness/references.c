@@ -63,6 +63,15 @@ void reference_count_bytes(const struct job *job, double *expected) {
         for (int shift = 0; shift < 32; shift += 8) *expected += (values[i] >> shift & 255) == COUNTED_VALUE;
 }
 
+void reference_find(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    long index = 0;
+    while (values[index] != values[SOUGHT_INDEX(job->n)]) index++;
+    *expected = (double)index;
+}
+
+void reference_sum_ints(const struct job *job, double *expected) { reference_shuffle_sum(job, expected); }
+
 void reference_sum_floats(const struct job *job, double *expected) {
     const float *values = job->in[0];
     *expected = 0;

@@ -18,6 +18,8 @@ WORKLOAD(stencil_2d, DOUBLE, 2, 1, ARRAY, .largest_input = 1000);
 WORKLOAD(stencil_3d, DOUBLE, 3, 1, ARRAY, .largest_input = 1000);
 WORKLOAD(count, INT, 1, 1, ONE_VALUE, .largest_input = 10);
 WORKLOAD(count_bytes, INT, 1, 1, ONE_VALUE, .largest_input = 1000);
+WORKLOAD(find, INT, 1, 1, ONE_VALUE, .largest_input = 2000000000);
+WORKLOAD(sum_ints, INT, 1, 1, ONE_VALUE, .largest_input = 10);
 WORKLOAD(sum_floats, FLOAT, 1, 1, ONE_VALUE, .largest_input = 3);
 WORKLOAD(sum_doubles, DOUBLE, 1, 1, ONE_VALUE, .largest_input = 1000);
 // At the set's edge one rounding changes the count, and compilers fuse different multiplications.

@@ -16,3 +16,5 @@ void heddle_sum_doubles(const struct job *job) {
     hd_reduce(+, sum) hd_for(i, job->n) sum += values[i];
     *(double *)job->out = sum;
 }
+
+void heddle_sum_ints(const struct job *job) { *(int *)job->out = (int)hd_sum((const int *)job->in[0], job->n); }

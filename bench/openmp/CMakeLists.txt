@@ -17,3 +17,4 @@ target_compile_definitions(bench_openmp PRIVATE "COMPILER_DESCRIPTION=\"gcc ${CM
 execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libgomp.so OUTPUT_VARIABLE libgomp
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 bench_program(benchmarks heddle-bench bench_openmp LINK "${libgomp}")
+add_subdirectory(../algorithms ../algorithms)

@@ -1,5 +1,6 @@
-// OpenMP on the threads that the cpu device has.
+// OpenMP, and the libraries of algorithms, on the threads that the cpu device has.
 #include "harness/peer.h"
+#include "algorithms/peers.h"
 #include "harness/clock.h"
 
 #include <heddle.h>
@@ -25,7 +26,11 @@ static bool start(void) {
         fprintf(stderr, "heddle-bench: Heddle has %d threads, but OpenMP gives %d\n", threads, openmp_threads);
         exit(EXIT_FAILURE);
     }
-    printf("hdcc -O2 against %s\n", COMPILER_DESCRIPTION);
+    if (use_tbb_threads) use_tbb_threads(threads);
+    printf("hdcc -O2 against %s. The peer is OpenMP, unless the row names a library.\n", COMPILER_DESCRIPTION);
+    if (!stl_count)
+        printf("The parallel STL and Thrust on TBB are left out: `make bench` adds them if it finds g++ and TBB.\n");
+    if (!thrust_omp_count) printf("Thrust is left out: `make bench` adds it if it finds g++ and the CUDA toolkit.\n");
     printf("%s, %d thread%s\n", hd_device_info(cpu)->name, threads, threads == 1 ? "" : "s");
     return true;
 }
@@ -50,4 +55,4 @@ static void wait_until_threads_sleep(void) {
 }
 
 const struct peer peer = {
-    .name = "OpenMP", .goal = "floor", .start = start, .place = touch_first, .settle = wait_until_threads_sleep};
+    .name = "peer", .goal = "floor", .start = start, .place = touch_first, .settle = wait_until_threads_sleep};

@@ -1,7 +1,17 @@
-// The rows of the comparison with OpenMP.
+// The rows of the comparison on the CPU.
+#include "algorithms/peers.h"
 #include "harness/peer.h"
 
 enum { K = 1 << 10, M = 1 << 20 };
+
+// An algorithm has a row for each library, so the goal holds against the fastest. Ten times the size has no goal.
+// clang-format off
+#define ALGORITHM_ROWS(name, workload, goal)                                                                           \
+    {name "-stl", "16M int", &workload##_workload, stl_##workload, 16 * M, goal, WAIT_FOR_EACH},                       \
+    {name "-thrust-omp", "16M int", &workload##_workload, thrust_omp_##workload, 16 * M, goal, WAIT_FOR_EACH},         \
+    {name "-thrust-tbb", "16M int", &workload##_workload, thrust_tbb_##workload, 16 * M, goal, WAIT_FOR_EACH},         \
+    {name "-large-stl", "160M int", &workload##_workload, stl_##workload, 160 * M, 0, WAIT_FOR_EACH}
+// clang-format on
 
 // Every call is complete before the next, as a parallel region is.
 const struct row rows[] = {
@@ -27,6 +37,9 @@ const struct row rows[] = {
     {"empty-launch", "", &empty_launch_workload, openmp_empty_launch, 0, 0.2, WAIT_FOR_EACH},
     {"black-scholes", "1M float", &black_scholes_workload, openmp_black_scholes, M, 0, WAIT_FOR_EACH},
     {"tiled-matmul", "1024^2 float", &matmul_workload, openmp_matmul, 1024, 0, WAIT_FOR_EACH},
+    ALGORITHM_ROWS("count", count, 1),
+    ALGORITHM_ROWS("find", find, 1),
+    ALGORITHM_ROWS("sum", sum_ints, 1),
 };
 
 const int row_count = sizeof rows / sizeof *rows;

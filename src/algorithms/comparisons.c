@@ -38,14 +38,25 @@ DEFINE_SEARCH(search_floats, float, reals_differ(a[i], b[i], how))
 DEFINE_SEARCH(search_doubles, double, reals_differ(a[i], b[i], how))
 DEFINE_SEARCH(search_mixed, void, operands_differ(a, b, i, how))
 
+// Narrow integers go by words too, if they are aligned, and only the last word is taken apart.
+static long search_integers(const uint8_t *a, const uint8_t *b, long n, long bytes, struct comparison how) {
+    long total = n * bytes, start = 0, length = total;
+    if (((uintptr_t)a | (uintptr_t)b) % 4 == 0 && total >= 4) {
+        long word = search_words((const uint32_t *)a, (const uint32_t *)b, total / 4, how);
+        if (word != NO_INDEX && bytes >= 4) return word * 4 / bytes;
+        start = word == NO_INDEX ? total / 4 * 4 : word * 4;
+        length = word == NO_INDEX ? total % 4 : 4;
+    }
+    long byte = length ? search_bytes(a + start, b + start, length, how) : NO_INDEX;
+    return byte == NO_INDEX ? n : (start + byte) / bytes;
+}
+
 // Gives an index in the piece, or any past its end. Elements of one type differ where any of their parts do.
 static long search_piece(const struct hd_impl_work *work, struct comparison how) {
     const void *a = work->at[0], *b = work->at[1];
     long n = work->count, bytes = type_bytes(how.a_type), parts = bytes / part_bytes(how.a_type);
     if (how.a_type != how.b_type) return search_mixed(a, b, n, how);
-    if (!is_floating_type(how.a_type))
-        return bytes < 4 ? search_bytes(a, b, n * bytes, how) / bytes
-                         : search_words(a, b, n * bytes / 4, how) / (bytes / 4);
+    if (!is_floating_type(how.a_type)) return search_integers(a, b, n, bytes, how);
     return (bytes / parts == sizeof(float) ? search_floats(a, b, n * parts, how)
                                            : search_doubles(a, b, n * parts, how)) /
            parts;

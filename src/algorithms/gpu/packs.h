@@ -37,15 +37,24 @@ static inline long own_edge(struct packs packs, long n) {
     return thread < packs.head ? thread : n - packs.edges + thread;
 }
 
-// A thread's batch is the packs `at + k * PACK_BLOCK`.
+// A thread's batch is the packs `at + k * PACK_BLOCK`. Only its last one can be short.
 static inline long first_batch(void) { return hd_block_idx().x * (PACK_BLOCK * PACK_BATCH) + hd_thread_idx().x; }
 static inline long next_batch(struct packs packs, long at) { return at + packs.blocks * (PACK_BLOCK * PACK_BATCH); }
 
-// `absent` stands for the packs past the end.
-static inline void load_batch(pack batch[PACK_BATCH], struct packs packs, long at, pack absent) {
-    for (int k = 0; k < PACK_BATCH; k++)
-        batch[k] = at + k * PACK_BLOCK < packs.count ? packs.start[at + k * PACK_BLOCK] : absent;
+static inline bool is_whole_batch(struct packs packs, long at) {
+    return at + (PACK_BATCH - 1) * PACK_BLOCK < packs.count;
 }
+
+static inline void load_batch(pack batch[PACK_BATCH], struct packs packs, long at) {
+    for (int k = 0; k < PACK_BATCH; k++) batch[k] = packs.start[at + k * PACK_BLOCK];
+}
+
+// Calls function(arguments..., width) with a constant width, so that each gets a loop of its own.
+#define BY_WIDTH(bytes, function, ...)                                                                                 \
+    ((bytes) == 4   ? function(__VA_ARGS__, 4)                                                                         \
+     : (bytes) == 8 ? function(__VA_ARGS__, 8)                                                                         \
+     : (bytes) == 2 ? function(__VA_ARGS__, 2)                                                                         \
+                    : function(__VA_ARGS__, 1))
 
 // A pack whose elements all have these bits.
 static inline pack repeated(uint64_t bits, int bytes) {

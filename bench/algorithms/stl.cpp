@@ -1,0 +1,29 @@
+// libstdc++'s parallel algorithms, which run on TBB.
+#include "formulas.h"
+#include "peers.h"
+
+#include <algorithm>
+#include <execution>
+#include <numeric>
+#include <tbb/global_control.h>
+
+using std::execution::par_unseq;
+
+void use_tbb_threads(int threads) {
+    static tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+}
+
+void stl_count(const job *job) {
+    const int *p = (const int *)job->in[0];
+    *(int *)job->out = std::count(par_unseq, p, p + job->n, COUNTED_VALUE);
+}
+
+void stl_find(const job *job) {
+    const int *p = (const int *)job->in[0];
+    *(int *)job->out = std::find(par_unseq, p, p + job->n, p[SOUGHT_INDEX(job->n)]) - p;
+}
+
+void stl_sum_ints(const job *job) {
+    const int *p = (const int *)job->in[0];
+    *(int *)job->out = std::reduce(par_unseq, p, p + job->n, 0L);
+}
