@@ -5,6 +5,8 @@
 
 #define PERMUTE_PREFIX "hd.permute."
 
+enum { MOST_PICKED_LANES = 8 };
+
 LLVMValueRef build_permute(LLVMBuilderRef builder, LLVMValueRef values, LLVMValueRef sources) {
     LLVMTypeRef type = LLVMTypeOf(values);
     g_autofree char *name = g_strdup_printf(PERMUTE_PREFIX "v%ui%u", LLVMGetVectorSize(type),
@@ -27,6 +29,17 @@ static LLVMValueRef gather_from_stack(LLVMBuilderRef builder, LLVMValueRef value
                              IR_VALUES(pointers, all, LLVMGetPoison(type)));
 }
 
+// LLVM makes this one instruction where the processor has it.
+static LLVMValueRef pick_each(LLVMBuilderRef builder, LLVMValueRef values, LLVMValueRef sources) {
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(values));
+    for (unsigned k = 0; k < LLVMGetVectorSize(LLVMTypeOf(values)); k++) {
+        LLVMValueRef source = LLVMBuildExtractElement(builder, sources, ir_i32(k), "");
+        result = LLVMBuildInsertElement(builder, result, LLVMBuildExtractElement(builder, values, source, ""),
+                                        ir_i32(k), "");
+    }
+    return result;
+}
+
 bool lower_permutes(LLVMValueRef function) {
     g_autoptr(GHashTable) slots = map_new();
     bool found = false;
@@ -37,6 +50,8 @@ bool lower_permutes(LLVMValueRef function) {
         bool is_fixed = LLVMIsAConstantDataVector(sources) || LLVMIsAConstantAggregateZero(sources);
         ir_replace(call, is_fixed
                              ? LLVMBuildShuffleVector(builder, values, LLVMGetPoison(LLVMTypeOf(values)), sources, "")
+                         : LLVMGetVectorSize(LLVMTypeOf(values)) <= MOST_PICKED_LANES
+                             ? pick_each(builder, values, sources)
                              : gather_from_stack(builder, values, sources, slots));
         found = true;
     }
