@@ -17,11 +17,13 @@ struct sort {
     size_t value_bytes, value_unit;
 };
 
+#define INFINITY_BITS(T) ((T)(sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000))
+
 // Both zeros have one rank, and so have all NaNs, just above infinity.
 #define DEFINE_RANK(name, T)                                                                                           \
     static inline T name(T bits, int bytes, bool is_real, T zero) {                                                    \
         if (is_real) {                                                                                                 \
-            T magnitude = bits & (T) - 1 >> 1, infinity = (T)(sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000);       \
+            T magnitude = bits & (T) - 1 >> 1, infinity = INFINITY_BITS(T);                                            \
             T sign = -(bits >> (8 * sizeof(T) - 1));                                                                   \
             bits = magnitude > infinity ? infinity + 1 : (magnitude ^ sign) - sign;                                    \
         }                                                                                                              \

@@ -20,7 +20,9 @@ static int64_t pattern(enum spread spread, long k) {
 
 static double real_pattern(enum spread spread, long k) {
     static const double special[] = {0.0, -0.0, NAN, -NAN, INFINITY, -INFINITY, 0x1p-140, -0x1p-1070};
-    return spread < RISING && scramble(~k) % 8 == 0 ? special[k % LENGTH(special)] : (double)pattern(spread, k) / 16;
+    return (spread == RANDOM || spread == FEW || spread == CLUSTERED) && scramble(~k) % 8 == 0
+               ? special[k % LENGTH(special)]
+               : (double)pattern(spread, k) / 16;
 }
 
 typedef struct {
@@ -145,7 +147,8 @@ int main(void) {
             for (enum spread spread = 0; spread < SPREADS; spread++)
                 for (long j = 0; j < LENGTH(lengths); j++) cases[k](lengths[j], spread, j % 2, j % 2);
             // Large enough for several threads, and for buckets that are split again.
-            cases[k](k % 4 == 2 ? 110001 : 40001, k % 4 == 2 ? (k == 2 ? SKEWED : CLUSTERED) : RANDOM, true, true);
+            cases[k](40001, RANDOM, true, true);
+            if (k % 2 == 0) cases[k](110001, k < 4 ? SKEWED : CLUSTERED, true, true);
         }
     else
         for (long k = 0; k < 5; k++) cases[k](k == 1 ? 4200 : 150, k ? RANDOM : NEAR_ZERO, true, true);

@@ -12,7 +12,11 @@ enum { CHUNK_LEVELS = 3, CHUNK = 1 << HD_IMPL_FAN_BITS * (CHUNK_LEVELS + 1), MOS
         hd_launch(pieces_of(n, CHUNK), 1) {                                                                            \
             long first = hd_block_idx().x * CHUNK, length = n - first < CHUNK ? n - first : CHUNK;                     \
             T total = 0;                                                                                               \
-            HD_IMPL_SCAN_IN_ORDER(own, T, to + first, from + first, length, is_exclusive, CHUNK_LEVELS, total);        \
+            if (length == CHUNK && !is_exclusive)                                                                      \
+                HD_IMPL_SCAN_IN_ORDER(own, T, to + first, from + first, CHUNK, false, CHUNK_LEVELS, total);            \
+            else if (length == CHUNK)                                                                                  \
+                HD_IMPL_SCAN_IN_ORDER(own, T, to + first, from + first, CHUNK, true, CHUNK_LEVELS, total);             \
+            else HD_IMPL_SCAN_IN_ORDER(own, T, to + first, from + first, length, is_exclusive, CHUNK_LEVELS, total);   \
             totals[hd_block_idx().x] = total;                                                                          \
         }                                                                                                              \
     }                                                                                                                  \

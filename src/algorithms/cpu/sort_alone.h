@@ -56,8 +56,9 @@ static inline struct level order_top_bits(struct sort sort, struct level level, 
     struct digit digit;
     int passes = plan_passes(sort, level.end - first, level.bits, &digit);
     level.bits = digit.shift;
-    for (; passes; passes--, digit.shift += digit.bits) {
-        count_digits(sort, level.side, first, level.end, digit, places);
+    bool is_cached = (level.end - first) * (KEY_BYTES + sort.value_bytes) <= 8 * CACHED_BYTES;
+    for (int pass = 0; pass < passes; pass++, digit.shift += digit.bits) {
+        count_digits(sort, level.side, first, level.end, digit, places, is_cached && !pass);
         for (long k = 0, next = first; k < 1L << digit.bits; k++) {
             long count = places[k];
             places[k] = next;
@@ -69,18 +70,31 @@ static inline struct level order_top_bits(struct sort sort, struct level level, 
     return level;
 }
 
-// The rows from `first` up to `index` are home and sorted. The spare row `index` is free, unless it is the one to
-// insert.
+// The rows from `first` up to `index` are sorted. The value waits in its row of the other side.
 static inline void insert(struct sort sort, struct columns side, long first, long index) {
     key bits = (key)load_bits(side.keys, index, KEY_BYTES), rank = rank_of(sort, bits);
-    if (sort.value_bytes && side.keys == sort.home.keys) move_value(sort, sort.spare, index, side, index);
+    if (sort.value_bytes) move_value(sort, other_side(sort, side), index, side, index);
     long place = index;
-    for (; place > first && rank < rank_at(sort, sort.home, place - 1); place--) {
-        store_bits(sort.home.keys, place, KEY_BYTES, load_bits(sort.home.keys, place - 1, KEY_BYTES));
-        if (sort.value_bytes) move_value(sort, sort.home, place, sort.home, place - 1);
+    for (; place > first && rank < rank_at(sort, side, place - 1); place--) {
+        store_bits(side.keys, place, KEY_BYTES, load_bits(side.keys, place - 1, KEY_BYTES));
+        if (sort.value_bytes) move_value(sort, side, place, side, place - 1);
     }
-    store_bits(sort.home.keys, place, KEY_BYTES, bits);
-    if (sort.value_bytes) move_value(sort, sort.home, place, sort.spare, index);
+    store_bits(side.keys, place, KEY_BYTES, bits);
+    if (sort.value_bytes) move_value(sort, side, place, other_side(sort, side), index);
+}
+
+// Gives the start of the next long run of ties that is out of order, or the level's end. All before it is then sorted.
+static inline long sort_short_runs(struct sort sort, struct level level, long first) {
+    for (long k = first + 1; level.bits && k < level.end; k++) {
+        while (k < level.end && rank_at(sort, level.side, k - 1) <= rank_at(sort, level.side, k)) k++;
+        if (k == level.end) break;
+        if (ties(sort, level, k, k + SHORT_RUN) || (k - SHORT_RUN >= first && ties(sort, level, k - SHORT_RUN, k))) {
+            while (k > first && ties(sort, level, k - 1, k)) k--;
+            return k;
+        }
+        insert(sort, level.side, first, k);
+    }
+    return level.end;
 }
 
 static inline void copy_home(struct sort sort, long first, long end) {
@@ -95,20 +109,17 @@ static inline void copy_home(struct sort sort, long first, long end) {
 static inline void sort_alone(struct sort sort, long first, struct level whole) {
     struct level levels[8 * sizeof(key) / LEAST_DIGIT_BITS + 2];
     levels[0] = whole;
-    long at = first;
     for (int depth = 0; depth >= 0;) {
         struct level level = levels[depth];
-        if (!level.bits) {
-            if (level.side.keys != sort.home.keys) copy_home(sort, at, level.end);
-            at = level.end;
-        }
-        for (; at < level.end && !ties(sort, level, at, at + SHORT_RUN); at++) insert(sort, level.side, first, at);
-        if (at == level.end) {
+        long next = sort_short_runs(sort, level, first);
+        if (level.side.keys != sort.home.keys) copy_home(sort, first, next);
+        first = next;
+        if (first == level.end) {
             depth--;
             continue;
         }
-        level.end = end_of_ties(sort, level, at);
-        level.bits = differing_bits(sort, level, at);
-        levels[++depth] = level.bits ? order_top_bits(sort, level, at) : level;
+        level.end = end_of_ties(sort, level, first);
+        level.bits = differing_bits(sort, level, first);
+        levels[++depth] = order_top_bits(sort, level, first);
     }
 }

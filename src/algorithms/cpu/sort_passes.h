@@ -32,11 +32,24 @@ struct digit {
 
 static inline key digit_of(key rank, struct digit digit) { return rank >> digit.shift & (((key)1 << digit.bits) - 1); }
 
+// May fetch the same rows of the other side meanwhile, since a scatter would miss the cache at each line in turn.
 static inline void count_digits(struct sort sort, struct columns side, long first, long end, struct digit digit,
-                                long *counts) {
+                                long *counts, bool warms) {
+    enum { STEP = LINE / sizeof(key) };
+    struct columns other = other_side(sort, side);
     memset(counts, 0, sizeof *counts << digit.bits);
-#pragma clang loop unroll_count(4)
-    for (long k = first; k < end; k++) counts[digit_of(rank_at(sort, side, k), digit)]++;
+    long k = first;
+    for (; k + STEP <= end; k += STEP) {
+        if (warms) {
+            __builtin_prefetch((char *)other.keys + k * KEY_BYTES, 1);
+            for (size_t at = k * sort.value_bytes; at < (k + STEP) * sort.value_bytes; at += LINE) {
+                __builtin_prefetch((char *)side.values + at);
+                __builtin_prefetch((char *)other.values + at, 1);
+            }
+        }
+        for (int j = 0; j < STEP; j++) counts[digit_of(rank_at(sort, side, k + j), digit)]++;
+    }
+    for (; k < end; k++) counts[digit_of(rank_at(sort, side, k), digit)]++;
 }
 
 static inline void scatter_rows(struct sort sort, struct columns from, long first, long end, struct digit digit,
@@ -48,8 +61,8 @@ static inline void scatter_rows(struct sort sort, struct columns from, long firs
         long place = places[digit_of(rank_of(sort, bits), digit)]++;
         store_bits(to.keys, place, KEY_BYTES, bits);
         move_value(sort, to, place, from, k);
-        if (is_far) __builtin_prefetch((char *)to.keys + place * KEY_BYTES + LINE, 1);
-        if (is_far && sort.value_bytes) __builtin_prefetch((char *)to.values + place * sort.value_bytes + LINE, 1);
+        if (is_far) __builtin_prefetch((char *)to.keys + place * KEY_BYTES + LINE / 4, 1);
+        if (is_far && sort.value_bytes) __builtin_prefetch((char *)to.values + place * sort.value_bytes + LINE / 2, 1);
     }
 }
 

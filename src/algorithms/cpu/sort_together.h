@@ -35,14 +35,27 @@ static int survey(struct sort *whole, struct columns side, long first, long end)
     return is_unsorted ? bit_width(greatest - least) : 0;
 }
 
-// Sets where each bucket starts, and where the last ends.
-static void split(struct team team, struct sort sort, struct columns side, long first, long end, struct digit digit,
-                  long *starts) {
+// Integers that the digit tells apart need only be counted, and written anew.
+static void write_buckets(struct sort sort, const long *starts, long buckets, long slices) {
+    long length = pieces_of(starts[buckets] - starts[0], slices);
+    hd_launch(slices, 1) {
+        long low = starts[0] + hd_block_idx().x * length, high = low + length;
+        for (long k = 0; k < buckets; k++) {
+            long end = starts[k + 1] < high ? starts[k + 1] : high;
+            for (long at = starts[k] > low ? starts[k] : low; at < end; at++)
+                store_bits(sort.home.keys, at, KEY_BYTES, sort.zero + k);
+        }
+    }
+}
+
+// Sets where each bucket starts, and where the last ends. Gives the side that they are on.
+static struct columns split(struct team team, struct sort sort, struct columns side, long first, long end,
+                            struct digit digit, long *starts) {
     long slices = (end - first) / SLICE < team.most_slices ? (end - first) / SLICE : team.most_slices;
     long length = pieces_of(end - first, slices);
     hd_launch(slices, 1) {
         long slice = hd_block_idx().x, start = first + slice * length;
-        count_digits(sort, side, start, end - start < length ? end : start + length, digit, team.places[slice]);
+        count_digits(sort, side, start, end - start < length ? end : start + length, digit, team.places[slice], false);
     }
     starts[0] = first;
     for (long k = 0, next = first; k < 1L << digit.bits; starts[++k] = next)
@@ -51,10 +64,15 @@ static void split(struct team team, struct sort sort, struct columns side, long 
             team.places[slice][k] = next;
             next += count;
         }
+    if (!IS_REAL && !digit.shift && !sort.value_bytes) {
+        write_buckets(sort, starts, 1L << digit.bits, slices);
+        return sort.home;
+    }
     hd_launch(slices, 1) {
         long slice = hd_block_idx().x, start = first + slice * length;
         scatter(sort, side, start, end - start < length ? end : start + length, digit, team.places[slice], true);
     }
+    return other_side(sort, side);
 }
 
 // A task has the buckets that start in its share of the keys, however many those are.
@@ -82,8 +100,7 @@ static void sort_range(struct team team, struct sort sort, struct columns side, 
         if (width > MOST_DIGIT_BITS) width = MOST_DIGIT_BITS;
         if (bits <= MOST_DIGIT_BITS) width = bits;
         bits -= width;
-        split(team, sort, side, first, end, (struct digit){bits, width}, starts);
-        side = other_side(sort, side);
+        side = split(team, sort, side, first, end, (struct digit){bits, width}, starts);
         if (bits) sort_buckets(team, sort, side, starts, 1L << width, bits);
         for (long k = 0; bits && k < 1L << width; k++)
             if (starts[k + 1] - starts[k] > team.largest_bucket)
