@@ -3,6 +3,7 @@
 #define HEDDLE_H
 
 #include "heddle/algorithms.h"
+#include "heddle/arrays.h"
 #include "heddle/atomics.h"
 #include "heddle/collectives.h"
 #include "heddle/devices.h"
@@ -15,6 +16,7 @@
 #include "heddle/warps.h"
 
 #ifdef HEDDLE_SERIAL
+#include "heddle/impl/array_copies.h"
 #include "heddle/impl/serial_runtime.h"
 #endif
 

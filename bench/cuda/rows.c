@@ -16,6 +16,7 @@ const struct row rows[] = {
     {"stream-dot", "32M double", BOTH(stream_dot), 32 * M, 0.98, WAIT_FOR_ALL},
     {"stencil-2d", "6144^2 double", BOTH(stencil_2d), 6144, 0.95, WAIT_FOR_ALL},
     {"stencil-3d", "320^3 double", BOTH(stencil_3d), 320, 0.95, WAIT_FOR_ALL},
+    {"stencil-array", "320^3 double", &stencil_arrays_workload, cuda_stencil_3d, 320, 0.95, WAIT_FOR_ALL},
     {"tiled-matmul", "2048^2 float", BOTH(matmul), 2048, 0.95, WAIT_FOR_ALL},
     {"shuffle-sum", "64M int", BOTH(shuffle_sum), 64 * M, 0.95, WAIT_FOR_ALL},
     {"shuffle-scan", "32M int", BOTH(block_scan), 32 * M, 0.95, WAIT_FOR_ALL},

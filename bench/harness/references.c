@@ -50,6 +50,8 @@ void reference_stencil_3d(const struct job *job, double *expected) {
     stencil(job->in[0], job->n, job->n * job->n * job->n, expected);
 }
 
+void reference_stencil_arrays(const struct job *job, double *expected) { reference_stencil_3d(job, expected); }
+
 void reference_count(const struct job *job, double *expected) {
     const int *values = job->in[0];
     *expected = 0;

@@ -16,6 +16,7 @@ WORKLOAD(stream_triad, DOUBLE, 1, 2, ARRAY, .largest_input = 1000);
 WORKLOAD(stream_dot, DOUBLE, 1, 2, ONE_VALUE, .largest_input = 1000);
 WORKLOAD(stencil_2d, DOUBLE, 2, 1, ARRAY, .largest_input = 1000);
 WORKLOAD(stencil_3d, DOUBLE, 3, 1, ARRAY, .largest_input = 1000);
+WORKLOAD(stencil_arrays, DOUBLE, 3, 1, ARRAY, .largest_input = 1000);
 WORKLOAD(count, INT, 1, 1, ONE_VALUE, .largest_input = 10);
 WORKLOAD(count_bytes, INT, 1, 1, ONE_VALUE, .largest_input = 1000);
 WORKLOAD(find, INT, 1, 1, ONE_VALUE, .largest_input = 2000000000);

@@ -27,3 +27,20 @@ void heddle_stencil_3d(const struct job *job) {
                                                     u[z - 1][y][x] + u[z + 1][y][x]);
             }
 }
+
+typedef hd_array(double, 3) cube;
+typedef hd_array(const double, 3) const_cube;
+
+void heddle_stencil_arrays(const struct job *job) {
+    long n = job->n;
+    const_cube u = hd_array_wrap(const_cube, "u", job->in[0], n, n, n);
+    cube out = hd_array_wrap(cube, "out", job->out, n, n, n);
+    hd_for(z, 1, n - 1)
+        hd_for(y, 1, n - 1)
+            hd_for(x, 1, n - 1) {
+                hd_at(out, z, y, x) =
+                    STENCIL_CENTRE * hd_at(u, z, y, x) +
+                    STENCIL_NEIGHBOUR * (hd_at(u, z, y, x - 1) + hd_at(u, z, y, x + 1) + hd_at(u, z, y - 1, x) +
+                                         hd_at(u, z, y + 1, x) + hd_at(u, z - 1, y, x) + hd_at(u, z + 1, y, x));
+            }
+}

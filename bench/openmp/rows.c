@@ -29,6 +29,8 @@ const struct row rows[] = {
     {"stencil-2d-memory", "4096^2 double", &stencil_2d_workload, openmp_stencil_2d, 4096, 0.8, WAIT_FOR_EACH},
     {"stencil-3d-cache", "64^3 double", &stencil_3d_workload, openmp_stencil_3d, 64, 0.8, WAIT_FOR_EACH},
     {"stencil-3d-memory", "256^3 double", &stencil_3d_workload, openmp_stencil_3d, 256, 0.8, WAIT_FOR_EACH},
+    {"stencil-array-cache", "64^3 double", &stencil_arrays_workload, openmp_stencil_3d, 64, 0.8, WAIT_FOR_EACH},
+    {"stencil-array-memory", "256^3 double", &stencil_arrays_workload, openmp_stencil_3d, 256, 0.8, WAIT_FOR_EACH},
     {"count-cache", "1M int", &count_workload, openmp_count, M, 0.6, WAIT_FOR_EACH},
     {"count-memory", "16M int", &count_workload, openmp_count, 16 * M, 0.6, WAIT_FOR_EACH},
     {"mandelbrot", "1024^2 float", &mandelbrot_workload, openmp_mandelbrot, 1024, 4, WAIT_FOR_EACH},

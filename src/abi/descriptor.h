@@ -97,6 +97,7 @@ struct hd_failure {
 enum hd_failure_kind {
     HD_FAILURE_ASSERT,  // `text` is the expression
     HD_FAILURE_MESSAGE, // `text` is the whole cause
+    HD_FAILURE_INDEX, // of an array; `index` holds its label's host address, the dimension, index, lower bound, extent
 };
 
 // ---- The code of a "cpu" image ----

@@ -80,6 +80,12 @@ void hd_impl_invalid(const char *cause, const char *file, int line) {
     report(&problem, (struct place){file, line});
 }
 
+void hd_impl_out_of_memory(const char *cause, const char *file, int line) {
+    struct problem problem;
+    fail(&problem, HD_ERROR_OUT_OF_MEMORY, "%s", cause);
+    report(&problem, (struct place){file, line});
+}
+
 void hd_impl_launch_only(const char *name, const char *file, int line) {
     struct problem problem;
     fail(&problem, HD_ERROR_INVALID, "%s was called in host code; it works only inside hd_launch or hd_eval", name);

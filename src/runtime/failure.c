@@ -1,5 +1,6 @@
 #include "failure.h"
 
+#include <heddle/impl/array_bounds.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -24,8 +25,13 @@ static struct phrase tuple(const int64_t *values, uint64_t count) {
 static bool describe(const struct hd_kernel *kernel, const struct hd_failure *failure, const char *when,
                      struct problem *problem) {
     bool is_assert = failure->kind == HD_FAILURE_ASSERT;
-    fail(problem, HD_ERROR_KERNEL, "%s%.1200s%s %s the kernel at %s:%" PRIu64, is_assert ? "assertion '" : "",
-         failure->text, is_assert ? "' failed" : ",", when, kernel->file, kernel->line);
+    const int64_t *word = failure->index;
+    if (failure->kind == HD_FAILURE_INDEX)
+        fail(problem, HD_ERROR_KERNEL,
+             HD_IMPL_INDEX_MISTAKE((const char *)word[0], (int)word[1], word[2], word[3], word[4]));
+    else fail(problem, HD_ERROR_KERNEL, is_assert ? "assertion '%.1200s' failed" : "%.1200s", failure->text);
+    append_to_problem(problem, "%s %s the kernel at %s:%" PRIu64, is_assert ? "" : ",", when, kernel->file,
+                      kernel->line);
     if (failure->file) problem->place = (struct place){failure->file, (int)failure->line};
     else problem->place = (struct place){kernel->file, (int)kernel->line};
     return false;
@@ -38,7 +44,7 @@ void describe_index(const struct hd_kernel *kernel, const int64_t *index, char *
 
 bool describe_failure(const struct hd_kernel *kernel, const struct hd_failure *failure, struct problem *problem) {
     char index[3 * sizeof(struct phrase)], when[4 * sizeof(struct phrase)] = "in";
-    if (kernel->kind != HD_KERNEL_EVAL) {
+    if (kernel->kind != HD_KERNEL_EVAL && failure->kind != HD_FAILURE_INDEX) {
         describe_index(kernel, failure->index, index, sizeof index);
         (void)snprintf(when, sizeof when, "%s %s of", kernel->kind == HD_KERNEL_FOR ? "at" : "in", index);
     }

@@ -194,3 +194,9 @@ void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes) {
     state->has_failed = true;
     return NULL;
 }
+
+bool hd_impl_share_device(const void *a, const void *b) {
+    struct problem problem;
+    hd_device *host = host_device(&problem), *first = locate((uintptr_t)a).owner, *second = locate((uintptr_t)b).owner;
+    return (first ? first : host) == (second ? second : host);
+}

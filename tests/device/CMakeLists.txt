@@ -156,6 +156,11 @@ device_test(scans SERIAL)
 device_test(selection SERIAL)
 device_test(sorts SERIAL)
 
+# Arrays
+device_test(array_views SERIAL)
+device_test(array_copies SERIAL)
+device_test(array_errors SERIAL)
+
 # Random numbers
 device_test(random_numbers SERIAL)
 

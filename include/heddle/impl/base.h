@@ -72,5 +72,6 @@
 
 // Reports a wrong argument. In a kernel, that ends the kernel.
 HD_API void hd_impl_invalid(const char *cause, const char *file, int line);
+HD_API void hd_impl_out_of_memory(const char *cause, const char *file, int line);
 
 #endif

@@ -110,6 +110,10 @@ HD_API void hd_impl_invalid(const char *cause, const char *file, int line) {
     hd_impl_serial_fail(hd_impl_thread.in_kernel ? HD_ERROR_KERNEL : HD_ERROR_INVALID, cause, file, line);
 }
 
+HD_API void hd_impl_out_of_memory(const char *cause, const char *file, int line) {
+    hd_impl_serial_fail(HD_ERROR_OUT_OF_MEMORY, cause, file, line);
+}
+
 HD_IMPL_INLINE const char *hd_impl_serial_skip_spaces(const char *text) {
     while (*text == ' ' || (*text >= '\t' && *text <= '\r')) text++;
     return text;

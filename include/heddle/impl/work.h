@@ -66,6 +66,11 @@ HD_API bool hd_impl_next_piece(struct hd_impl_work *work);
 // Memory of the work's device, freed when the work ends; a work may ask up to eight times. If there is not enough,
 // reports that, ends the work with nothing of this piece copied back, and gives NULL.
 HD_API void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes);
+
+// Whether one device reaches both without a buffer.
+HD_API bool hd_impl_share_device(const void *a, const void *b);
+#else
+#define hd_impl_share_device(a, b) true
 #endif
 
 #define HD_IMPL_EACH_PIECE(work, title, in_file, at_line, length, how, ...)                                            \

@@ -19,6 +19,8 @@
 #define PRIMITIVE_BLOCKS_MAY_WAIT "hd_impl_blocks_may_wait"
 // void (bool failed, enum hd_failure_kind, text, file, int line): ends the kernel if it is true in any thread.
 #define PRIMITIVE_FAIL_IF "hd_impl_fail_if"
+// void (bool failed, file, int line, the five words of an HD_FAILURE_INDEX): likewise.
+#define PRIMITIVE_REFUSE_INDEX_IF "hd_impl_refuse_index_if"
 
 enum primitive_flag {
     PRIMITIVE_CROSSES_LANES = 1, // its result or effect depends on which lanes take part

@@ -41,3 +41,8 @@ void hd_impl_barrier(void) { stop_at(HD_CHECK_BARRIER); }
 void hd_impl_fail_if(bool failed, unsigned kind, const char *text, const char *file, unsigned line) {
     hd_impl_check_fail_if(failed, kind, text, file, line);
 }
+
+void hd_impl_refuse_index_if(bool failed, const char *file, int line, long label, long dimension, long index,
+                             long lower, long extent) {
+    hd_impl_check_refuse_index_if(failed, file, (uint32_t)line, label, dimension, index, lower, extent);
+}

@@ -21,3 +21,9 @@ void hd_impl_fail_if(bool failed, unsigned kind, const char *text, const char *f
     hd_cpu_fail_if(failed, self->failure, kind, text, file, line, at[0], at[1], at[2], at[3], at[4], at[5], at[6],
                    at[7]);
 }
+
+void hd_impl_refuse_index_if(bool failed, const char *file, int line, long label, long dimension, long index,
+                             long lower, long extent) {
+    hd_cpu_fail_if(failed, hd_cpu_self()->failure, HD_FAILURE_INDEX, "", file, (uint64_t)line, label, dimension, index,
+                   lower, extent, 0, 0, 0);
+}

@@ -28,3 +28,20 @@ long use_host_macros(const unsigned char *bytes, size_t n, double *real, unsigne
     return result + hd_on_host() + hd_on_device() + hd_warp_size() + hd_mask_count(3) + hd_mask_first(2) +
            hd_dim(1, 2, n).z;
 }
+
+typedef hd_array(float, 1) vector;
+typedef hd_fortran_array(float, 2) matrix;
+typedef hd_strided_array(const float, 1) line;
+
+double use_arrays(float *values, size_t n, unsigned char k) {
+    hd_scoped matrix a = hd_array_new(matrix, "a", HD_HOST, hd_bounds(-1, n), n);
+    vector v = hd_array_clone(vector, hd_array_slice(line, a, k, hd_span(1, n, 2)), HD_PINNED);
+    line kept = hd_array_retain(hd_array_as(line, hd_array_reshape(vector, a, hd_array_size(a))));
+    hd_array_copy(hd_array_wrap(vector, hd_array_label(a), values, n), hd_array_slice(line, a, HD_ALL, 1));
+    hd_at(a, (long)hd_at(kept, n), k) = hd_random_normalf(1, k, n) + hd_random_uniformf(1, k, n);
+    hd_array_resize(v, hd_array_end(a, 1) + hd_array_append(v, values, n) + hd_array_is_contiguous(a));
+    hd_array_read(from, count, kept) hd_array_update(to, unused, v) hd_copy(to, from, count);
+    hd_array_release(v);
+    hd_array_release(kept);
+    return hd_random_normal(hd_random_bits(1, 2, 3), 0, 0) + (double)hd_array_references(a);
+}

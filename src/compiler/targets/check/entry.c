@@ -26,7 +26,8 @@ static void find_constants(const struct entry *entry) {
     g_autoptr(GHashTable) seen = map_new();
     g_autoptr(GPtrArray) globals = list_new();
     ir_foreach_in_function(instruction, entry->function)
-        if (!ir_calls(instruction, PRIMITIVE_FAIL_IF)) collect_addressed_globals(instruction, seen, globals);
+        if (!calls_primitive_with(instruction, PRIMITIVE_MAY_NOT_RETURN))
+            collect_addressed_globals(instruction, seen, globals);
     each(LLVMValueRef, global, globals) {
         if (!LLVMIsAGlobalVariable(global) || !LLVMGetInitializer(global)) continue;
         ir_collect_globals(LLVMGetInitializer(global), seen, globals);

@@ -13,9 +13,9 @@
 #include "targets/gpu/retarget.h"
 #include "targets/gpu/spaces.h"
 
-const char *const gpu_lowered_primitives[] = {
-    PRIMITIVE_BALLOT,  PRIMITIVE_SHUFFLE32, PRIMITIVE_SHUFFLE64,       PRIMITIVE_WARP_SYNC,
-    PRIMITIVE_BARRIER, PRIMITIVE_FAIL_IF,   PRIMITIVE_BLOCKS_MAY_WAIT, NULL};
+const char *const gpu_lowered_primitives[] = {PRIMITIVE_BALLOT,          PRIMITIVE_SHUFFLE32,       PRIMITIVE_SHUFFLE64,
+                                              PRIMITIVE_WARP_SYNC,       PRIMITIVE_BARRIER,         PRIMITIVE_FAIL_IF,
+                                              PRIMITIVE_REFUSE_INDEX_IF, PRIMITIVE_BLOCKS_MAY_WAIT, NULL};
 
 static struct gpu_kernel *lower_parts(const struct target_job *job, const struct kernel *kernel) {
     struct gpu_kernel *built = g_new0(struct gpu_kernel, 1);
@@ -36,6 +36,7 @@ static void prepare_library(LLVMModuleRef module) {
         if (!LLVMGetIntrinsicID(function)) remove_host_attributes(function);
     describe_primitives(module);
     ir_set_memory(LLVMGetNamedFunction(module, "hd_gpu_fail_if"), IR_MEMORY_HIDDEN);
+    ir_set_memory(LLVMGetNamedFunction(module, "hd_gpu_refuse_index_if"), IR_MEMORY_HIDDEN);
     ir_run_passes(module, "function(lower-expect,sroa<preserve-cfg>)", NULL);
 }
 

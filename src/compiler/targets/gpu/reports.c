@@ -17,31 +17,47 @@ static LLVMValueRef on_host(LLVMModuleRef host, LLVMValueRef text, const char *o
 void lower_blocks_may_wait(LLVMValueRef thread) {
     bool may_fail = false;
     ir_foreach_in_function(call, thread)
-        may_fail |= ir_calls(call, PRIMITIVE_FAIL_IF) && LLVMGetOperand(call, 0) != ir_bool(false);
+        may_fail |= calls_primitive_with(call, PRIMITIVE_MAY_NOT_RETURN) && LLVMGetOperand(call, 0) != ir_bool(false);
     ir_foreach_in_function(call, thread)
         if (ir_calls(call, PRIMITIVE_BLOCKS_MAY_WAIT)) ir_replace(call, ir_bool(!may_fail));
 }
 
+struct cause {
+    LLVMValueRef kind, text, file, line;
+};
+
+// Gives the site's number.
+static LLVMValueRef add_site(struct gpu_kernel *built, enum kernel_part part, struct cause cause, LLVMModuleRef host) {
+    int64_t kind = 0, line = 0;
+    ir_is_integer(cause.kind, &kind);
+    bool has_line = ir_is_integer(cause.line, &line);
+    LLVMValueRef words[IR_WORDS(struct hd_gpu_site)];
+    IR_FIELD(words, struct hd_gpu_site, kind) = ir_i64(kind);
+    IR_FIELD(words, struct hd_gpu_site, text) =
+        cause.text ? on_host(host, cause.text, "(a text chosen at run time)") : ir_null();
+    IR_FIELD(words, struct hd_gpu_site, file) = has_line ? on_host(host, cause.file, NULL) : ir_null();
+    IR_FIELD(words, struct hd_gpu_site, line) = ir_i64(line);
+    IR_FIELD(words, struct hd_gpu_site, is_combining) = ir_i64(part != PART_THREAD);
+    for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(built->sites, words[k]);
+    return ir_i64((int64_t)(built->sites->len / G_N_ELEMENTS(words)) - 1);
+}
+
 void lower_failure_sites(struct gpu_kernel *built, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host) {
-    enum { FAILED, KIND, TEXT, FILE_NAME, LINE };
     ir_foreach_in_function(call, function) {
-        if (!ir_calls(call, PRIMITIVE_FAIL_IF)) continue;
-        int64_t kind = 0, line = 0;
-        ir_is_integer(LLVMGetOperand(call, KIND), &kind);
-        bool has_line = ir_is_integer(LLVMGetOperand(call, LINE), &line);
-        LLVMValueRef words[IR_WORDS(struct hd_gpu_site)];
-        IR_FIELD(words, struct hd_gpu_site, kind) = ir_i64(kind);
-        IR_FIELD(words, struct hd_gpu_site, text) =
-            on_host(host, LLVMGetOperand(call, TEXT), "(a text chosen at run time)");
-        IR_FIELD(words, struct hd_gpu_site, file) =
-            has_line ? on_host(host, LLVMGetOperand(call, FILE_NAME), NULL) : ir_null();
-        IR_FIELD(words, struct hd_gpu_site, line) = ir_i64(line);
-        IR_FIELD(words, struct hd_gpu_site, is_combining) = ir_i64(part != PART_THREAD);
-        LLVMValueRef site = ir_i64((int64_t)(built->sites->len / G_N_ELEMENTS(words)));
-        for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(built->sites, words[k]);
+        if (!calls_primitive_with(call, PRIMITIVE_MAY_NOT_RETURN)) continue;
+        LLVMValueRef given[8] = {0};
+        for (unsigned k = 0; k < LLVMGetNumArgOperands(call); k++) given[k] = LLVMGetOperand(call, k);
         g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-        ir_replace(call,
-                   ir_call_named(builder, "hd_gpu_fail_if", ir_void(), IR_VALUES(LLVMGetOperand(call, FAILED), site)));
+        if (ir_calls(call, PRIMITIVE_FAIL_IF)) {
+            LLVMValueRef site = add_site(built, part, (struct cause){given[1], given[2], given[3], given[4]}, host);
+            ir_call_named(builder, "hd_gpu_fail_if", ir_void(), IR_VALUES(given[0], site));
+        } else {
+            LLVMValueRef site =
+                add_site(built, part, (struct cause){ir_i32(HD_FAILURE_INDEX), NULL, given[1], given[2]}, host);
+            ir_call_named(builder, "hd_gpu_refuse_index_if", ir_void(),
+                          IR_VALUES(given[0], site, given[3], given[4], given[5], given[6], given[7]));
+        }
+        ir_replace(call, NULL);
     }
 }
 

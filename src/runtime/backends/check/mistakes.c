@@ -25,7 +25,7 @@ struct words describe_thread(const int64_t *index) {
 __attribute__((noreturn)) static void stop_with(struct hd_failure failure, const char *remedy) {
     const struct hd_kernel *kernel = running.launch->kernel;
     char *message = running.problem->message;
-    memcpy(failure.index, running.thread->index, sizeof failure.index);
+    if (failure.kind != HD_FAILURE_INDEX) memcpy(failure.index, running.thread->index, sizeof failure.index);
     (running.is_combining ? describe_combine_failure : describe_failure)(kernel, &failure, running.problem);
     size_t used = strlen(message);
     if (remedy) (void)snprintf(message + used, PROBLEM_MESSAGE_BYTES - used, "; %s", remedy);
@@ -50,4 +50,11 @@ void stop_for_lack_of_memory(void) {
 
 void hd_impl_check_fail_if(uint32_t failed, uint32_t kind, const char *text, const char *file, uint32_t line) {
     if (failed) stop_with((struct hd_failure){kind, text, file, line, {0}}, NULL);
+}
+
+void hd_impl_check_refuse_index_if(uint32_t failed, const char *file, uint32_t line, int64_t label, int64_t dimension,
+                                   int64_t index, int64_t lower, int64_t extent) {
+    if (failed)
+        stop_with((struct hd_failure){HD_FAILURE_INDEX, "", file, line, {label, dimension, index, lower, extent}},
+                  NULL);
 }
