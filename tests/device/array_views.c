@@ -56,11 +56,10 @@ static void slices(cube c, fortran_cube f) {
     matrix flat = hd_array_reshape(matrix, c, hd_span(1, 16), 37);
     CHECK(&hd_at(flat, 7, 3) == &hd_at(c, 1, -1, 3));
 
-    int evaluations = 0;
+    int evaluations = 0, ends = 0;
     CHECK_EQUAL(hd_at((&row)[evaluations++], 1), code_of(2, -1, 1));
-    CHECK_EQUAL(
-        hd_array_size(hd_array_slice(line, (evaluations++, c), evaluations++, 0, hd_span(0, (evaluations++, 4)))), 4);
-    CHECK_EQUAL(evaluations, 4);
+    CHECK_EQUAL(hd_array_size(hd_array_slice(line, (evaluations++, c), evaluations++, 0, hd_span(0, ends++ + 4))), 4);
+    CHECK(evaluations == 3 && ends == 1);
 }
 
 static void views_in_kernels(cube c) {

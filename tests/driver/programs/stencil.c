@@ -8,3 +8,12 @@ void relax(float *next, const float *previous, int width, int height, float weig
             next[at] = weight * (previous[at - 1] + previous[at + 1] + previous[at - width] + previous[at + width]);
         }
 }
+
+typedef hd_array(float, 2) matrix;
+typedef hd_fortran_array(float, 3) field;
+
+// And by the types of these arrays.
+void take_layer(matrix layer, field whole, int level) {
+    hd_for(j, layer.extent[0])
+        hd_for(i, layer.extent[1]) hd_at(layer, j, i) = hd_at(whole, i + 1, j + 1, level);
+}
