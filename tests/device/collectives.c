@@ -141,6 +141,29 @@ static void in_blocks(struct results *out, hd_dim3 shape, long rounds) {
     }
 }
 
+// Here hdcc knows that all threads take part, but for the second call, and in the loop, which some leave early.
+static void in_whole_blocks(struct results *out, long threads) {
+    hd_launch(1, threads) {
+        long t = hd_thread_idx().x;
+        out[t].inclusive = hd_block_inclusive_scan(+, value_of(t, 0));
+        if (t % 2) out[t].matches = hd_warp_reduce(|, (hd_mask)1 << hd_lane());
+        for (long round = 0; round <= t / 40; round++) out[t].votes = hd_block_reduce(+, 1);
+    }
+    WAIT();
+    float values[MOST];
+    check_context("a whole block of %ld", threads);
+    fill_values(values, 0, threads, 0);
+    for (long t = 0, width = hd_warp_size(); t < threads; t++) {
+        long first = t - t % width;
+        hd_mask odd = 0;
+        for (long lane = 0; lane < width && first + lane < threads; lane++)
+            odd |= (hd_mask)((first + lane) % 2) << lane;
+        CHECK(out[t].inclusive == before_warp(values, first, true) + in_segment(values, t, width).inclusive);
+        CHECK(t % 2 == 0 || out[t].matches == odd);
+        CHECK_EQUAL(out[t].votes, threads - t / 40 * 40);
+    }
+}
+
 // The value takes several trips through the collectives' shared memory, which leaves the user 32 KiB.
 static void large_broadcast(long *out, long source) {
     enum { WORDS = 150, THREADS = 40 };
@@ -170,6 +193,8 @@ int main(void) {
     struct results *out = ZEROED(struct results, ROUNDS * BLOCKS * MOST);
     for (long k = 0; k < LENGTH(widths); k++) in_warps(out, 135, widths[k]);
     for (long k = 0; k < LENGTH(shapes); k++) in_blocks(out, shapes[k], ROUNDS);
+    in_whole_blocks(out, 100);
+    in_whole_blocks(out, 192);
     large_broadcast((long *)out, 37);
     large_broadcast((long *)out, 40);
     large_broadcast((long *)out, -1);

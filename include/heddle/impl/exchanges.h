@@ -44,18 +44,31 @@ HD_IMPL_INLINE hd_mask hd_impl_lanes_from(hd_mask lanes, unsigned first, hd_mask
     return hd_impl_warp_size() <= 32 ? (uint32_t)lanes >> first & (uint32_t)among : lanes >> first & among;
 }
 
-// Any warp may have finished, so each clears the tally. Gives whether this lane speaks for its warp: the last does.
-HD_IMPL_INLINE bool hd_impl_open_tally(hd_mask lanes) {
-    bool speaks = (unsigned)hd_impl_lane() == hd_impl_last_lane(lanes);
+// A constant at each call: true only if hdcc can prove that all threads of a block get there together.
+__attribute__((nothrow)) bool hd_impl_all_arrive(void);
+
+// The lanes that take part, without a vote where they are known.
+HD_IMPL_INLINE hd_mask hd_impl_present_lanes(void) {
+    unsigned width = (unsigned)hd_impl_warp_size();
+    return hd_impl_all_arrive() && hd_impl_block_threads() % width == 0 ? hd_impl_lanes_below(width)
+                                                                        : hd_impl_ballot(true);
+}
+
+// One lane speaks for its warp.
+HD_IMPL_INLINE bool hd_impl_speaks(hd_mask lanes) { return (unsigned)hd_impl_lane() == hd_impl_last_lane(lanes); }
+
+// Any warp may have finished, so each does it.
+HD_IMPL_INLINE void hd_impl_clear_tally(bool speaks) {
     if (speaks) __atomic_store_n(hd_impl_tally(), 0, __ATOMIC_RELAXED);
     hd_impl_barrier();
-    return speaks;
 }
 
 HD_IMPL_INLINE int hd_impl_count_votes(bool vote) {
     if (hd_on_host()) return vote;
     uint32_t votes = (uint32_t)hd_mask_count(hd_impl_ballot(vote));
-    if (hd_impl_open_tally(hd_impl_ballot(true))) __atomic_fetch_add(hd_impl_tally(), votes, __ATOMIC_RELAXED);
+    bool speaks = hd_impl_speaks(hd_impl_present_lanes());
+    hd_impl_clear_tally(speaks);
+    if (speaks) __atomic_fetch_add(hd_impl_tally(), votes, __ATOMIC_RELAXED);
     hd_impl_barrier();
     votes = *hd_impl_tally();
     hd_impl_barrier();
@@ -80,7 +93,7 @@ HD_IMPL_INLINE void hd_impl_broadcast_bytes(void *value, size_t bytes, unsigned 
 HD_IMPL_INLINE hd_mask hd_impl_match_bytes(const void *value, size_t bytes) {
     if (hd_on_host()) return 1;
     hd_mask own = 0;
-    for (hd_mask left = hd_impl_ballot(true); left;) {
+    for (hd_mask left = hd_impl_present_lanes(); left;) {
         int first = __builtin_ctzll(left);
         bool matches = true;
         for (size_t done = 0; done < bytes; done += 4) {

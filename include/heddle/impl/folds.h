@@ -65,7 +65,7 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_lanes)(int result, int operation, in
 HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_warp)(int result, int operation, int kind, HD_IMPL_T value,
                                                   HD_IMPL_T identity, unsigned width) {
     HD_IMPL_T total;
-    return HD_IMPL_TYPED(fold_lanes)(result, operation, kind, value, identity, width, hd_impl_ballot(true), &total);
+    return HD_IMPL_TYPED(fold_lanes)(result, operation, kind, value, identity, width, hd_impl_present_lanes(), &total);
 }
 
 // The warps of a group add their totals to its cell in turn, and the tally has a bit for each cell that holds a value.
@@ -74,8 +74,9 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_block)(int result, int operation, in
                                                    HD_IMPL_T identity, unsigned width) {
     typedef HD_IMPL_T __attribute__((may_alias)) cell;
     cell *cells = (cell *)(void *)hd_impl_cells();
-    hd_mask lanes = hd_impl_ballot(true);
-    bool speaks = hd_impl_open_tally(lanes);
+    hd_mask lanes = hd_impl_present_lanes();
+    bool speaks = hd_impl_speaks(lanes), has_tally = !hd_impl_all_arrive() || width < HD_IMPL_GROUP;
+    if (has_tally) hd_impl_clear_tally(speaks);
     // Only -0.0 leaves every sum unchanged.
     HD_IMPL_T total, neutral = operation == HD_IMPL_ADD ? -identity : identity, in_group = neutral, sum = neutral;
     value = HD_IMPL_TYPED(fold_lanes)(result, operation, kind, value, identity, width, lanes, &total);
@@ -84,15 +85,18 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_block)(int result, int operation, in
 #pragma clang loop unroll(disable)
     for (unsigned turn = 0; turn < turns; turn++) {
         if (speaks && warp % turns == turn) {
-            uint32_t filled = __atomic_fetch_or(hd_impl_tally(), 1U << group, __ATOMIC_RELAXED);
+            uint32_t filled = has_tally ? __atomic_fetch_or(hd_impl_tally(), 1U << group, __ATOMIC_RELAXED) : 0;
             if (turns > 1 && filled >> group & 1) in_group = cells[group], total = HD_IMPL_APPLY(in_group, total);
             cells[group] = total;
         }
         hd_impl_barrier();
     }
-    uint32_t wanted = *hd_impl_tally() & (result == HD_IMPL_TOTAL ? UINT32_MAX : (1U << group) - 1);
-    for (unsigned k = 0; k < groups; k++)
-        if (wanted >> k & 1) sum = HD_IMPL_APPLY(sum, cells[k]);
+    uint32_t present = has_tally ? *hd_impl_tally() : UINT32_MAX;
+    for (unsigned k = 0; k < groups; k++) {
+        if (!(present >> k & 1)) continue;
+        HD_IMPL_T more = HD_IMPL_APPLY(sum, cells[k]);
+        sum = result == HD_IMPL_TOTAL || k < group ? more : sum;
+    }
     hd_impl_barrier();
     if (result == HD_IMPL_TOTAL) return sum;
     if (turns > 1) sum = HD_IMPL_APPLY(sum, HD_IMPL_TYPED(of_lane)(in_group, hd_impl_last_lane(lanes)));

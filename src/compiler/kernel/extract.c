@@ -3,6 +3,7 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "ir/source.h"
+#include "kernel/arrivals.h"
 #include "kernel/clauses.h"
 #include "kernel/constants.h"
 #include "kernel/convergence.h"
@@ -140,6 +141,8 @@ static bool build_device_module(LLVMModuleRef host, const struct settings *setti
     ir_replace_calls(device, MARKER_LAUNCH_ONLY, NULL);
     ir_replace_calls(device, OVERRUN_HOLD, NULL);
     describe_primitives(device);
+    each(struct kernel *, kernel, extraction->kernels)
+        settle_arrivals(kernel_part(kernel, device, PART_THREAD), kernel);
     keep_only(device, parts);
     return true;
 }

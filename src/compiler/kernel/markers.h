@@ -13,6 +13,7 @@
 #define MARKER_CLAUSE_INTO "hd_impl_clause_into"
 #define MARKER_ON_HOST "hd_impl_on_host"
 #define MARKER_LAUNCH_ONLY "hd_impl_launch_only"
+#define MARKER_ALL_ARRIVE "hd_impl_all_arrive"
 #define MARKER_INVALID "hd_impl_invalid"
 #define MARKER_SHARED_SECTION "hd_impl_shared"
 

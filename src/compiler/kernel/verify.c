@@ -69,8 +69,8 @@ static struct refusal check_call(LLVMValueRef call, bool has_blocks) {
     if (g_str_equal(name, MARKER_ENTER_LAUNCH))
         return REFUSE("use hd_for, which a thread runs as a loop, " OR_HOST_ONLY,
                       "device code cannot start an hd_launch");
-    if (find_primitive(name) || is_failure_call(call) || g_str_has_prefix(name, "hd.") ||
-        find_library_function(name, &library))
+    if (find_primitive(name) || g_str_equal(name, MARKER_ALL_ARRIVE) || is_failure_call(call) ||
+        g_str_has_prefix(name, "hd.") || find_library_function(name, &library))
         return ACCEPT;
     if (g_str_equal(name, "__errno_location"))
         return REFUSE("test the result instead, " OR_HOST_ONLY, "a kernel cannot use errno, which is _Thread_local");

@@ -5,11 +5,13 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "kernel/convergence.h"
+#include "kernel/divergence.h"
 #include "kernel/primitives.h"
 #include "kernel/schedule.h"
 #include "kernel/thread_passes.h"
-#include "targets/gpu/divergence.h"
 #include "targets/gpu/masks.h"
+
+_Static_assert((int)SCOPE_LANES == (int)GPU_LANES, "divergence is found for warps of this size");
 
 // Loops over these can then be unrolled, and their shuffles become constant patterns.
 static void insert_known_sizes(LLVMValueRef thread, const struct kernel *kernel) {

@@ -1,6 +1,5 @@
-#include "targets/gpu/divergence.h"
+#include "kernel/divergence.h"
 
-#include "device/gpu/hardware.h"
 #include "kernel/primitives.h"
 #include "kernel/thread_passes.h"
 
@@ -20,7 +19,7 @@ static bool has_flat_block(const struct kernel *kernel) {
 static bool warps_follow_rows(const struct analysis *analysis) {
     struct known row = analysis->kernel->block[0];
     return analysis->scope == SCOPE_WARP &&
-           (has_flat_block(analysis->kernel) || (row.is_known && row.value % GPU_LANES == 0));
+           (has_flat_block(analysis->kernel) || (row.is_known && row.value % SCOPE_LANES == 0));
 }
 
 static bool is_column(LLVMValueRef value) {
@@ -36,16 +35,16 @@ static bool ignores_lane(LLVMValueRef instruction) {
         return false;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLShr:
-    case LLVMAShr: return constant >= __builtin_ctz(GPU_LANES);
+    case LLVMAShr: return constant >= __builtin_ctz(SCOPE_LANES);
     case LLVMAnd:
     case LLVMUDiv:
-    case LLVMSDiv: return constant % GPU_LANES == 0;
+    case LLVMSDiv: return constant % SCOPE_LANES == 0;
     case LLVMICmp: break;
     default: return false;
     }
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(instruction);
-    if (predicate == LLVMIntULT || predicate == LLVMIntSLT) return constant % GPU_LANES == 0;
-    return (predicate == LLVMIntUGT || predicate == LLVMIntSGT) && constant % GPU_LANES == GPU_LANES - 1;
+    if (predicate == LLVMIntULT || predicate == LLVMIntSLT) return constant % SCOPE_LANES == 0;
+    return (predicate == LLVMIntUGT || predicate == LLVMIntSGT) && constant % SCOPE_LANES == SCOPE_LANES - 1;
 }
 
 static bool has_varying_operand(const struct analysis *analysis, LLVMValueRef instruction) {
