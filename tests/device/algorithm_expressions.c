@@ -43,7 +43,7 @@ static void histogram(const struct particle *p, const struct particle *data, lon
 }
 
 // In place, with an expression that has commas.
-static void transform(struct particle *p, struct particle *data, long n) {
+static void transform(struct particle *p, struct particle *data, unsigned n) {
     hd_transform(p, p, n, x, (struct particle){{x.place[2], x.place[0], x.place[1]}, x.kind});
     static struct particle result[MOST];
     hd_copy(result, p, n + 1);
@@ -88,7 +88,7 @@ int main(void) {
             for (wanted_kind = 0; wanted_kind < 3; wanted_kind++)
                 searches(n ? spaces[space] : NULL, data, n, wanted_kind * wanted_kind * 5.0f / (float)(n + 1));
             histogram(spaces[space], data, n, bins[k], counts[space]);
-            transform(spaces[space], data, n);
+            transform(spaces[space], data, (unsigned)n);
         }
     hd_free(spaces[1]);
     hd_free(counts[1]);

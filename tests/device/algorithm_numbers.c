@@ -6,7 +6,7 @@
 #include "device.h"
 
 // Around a pack, a vector, a batch and a block. The CPU's longer ones also cross shares and the pieces of a search.
-static const long lengths[] = {0, 1, 2, 15, 33, 127, 257, 1100, 4099, 20011, 150001};
+static const unsigned lengths[] = {0, 1, 2, 15, 33, 127, 257, 1100, 4099, 20011, 150001};
 enum { DEVICE_LENGTHS = 8, MOST = 150001 + 16 };
 
 static uint64_t seed;
@@ -77,7 +77,8 @@ static double draw_real(int kind) {
     } while (0)
 
 #define TYPE_TEST(name, T)                                                                                             \
-    static void name(void *memory, long n, int kind) {                                                                 \
+    static void name(void *memory, unsigned length, int kind) { \
+ const long n = length;                                                                 \
         static T data[MOST], other[MOST], result[MOST];                                                                \
         const bool is_real = (T)0.5 > 0;                                                                               \
         T *p = (T *)memory + scramble(seed++) % 16;                                                                    \
@@ -100,7 +101,7 @@ TYPE_TEST(unsigned_longs, unsigned long)
 TYPE_TEST(floats, float)
 TYPE_TEST(doubles, double)
 
-// Long enough for several blocks.
+// Long enough for several blocks, and on the check device for several batches in each thread.
 static void finds_at_each_depth(int *p, long n) {
     hd_iota(p, n, 0);
     for (long k = n - 1; k > 0; k = k * 3 / 5) {
@@ -182,14 +183,14 @@ static void searches_stop_early(void) {
 }
 
 static void in_memory(void *memory, bool is_brief) {
-    void (*const tests[])(void *, long, int) = {signed_chars, unsigned_chars, shorts, unsigned_shorts,
+    void (*const tests[])(void *, unsigned, int) = {signed_chars, unsigned_chars, shorts, unsigned_shorts,
                                                 ints,         unsigned_ints,  longs,  unsigned_longs,
                                                 floats,       doubles};
     for (long t = 0; t < LENGTH(tests); t++)
         for (long k = 0; k < (is_brief ? DEVICE_LENGTHS : LENGTH(lengths)); k++)
             for (int kind = 0; kind < 4; kind++)
                 if (kind == (t + k) % 4 || (!is_brief && k < DEVICE_LENGTHS)) tests[t](memory, lengths[k], kind);
-    finds_at_each_depth(memory, is_brief ? 17000 : 2 * MOST);
+    finds_at_each_depth(memory, device_is("cuda") ? 17000 : 2 * MOST);
     bounds(memory);
     complex_floats(memory);
     complex_doubles(memory);

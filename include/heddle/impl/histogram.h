@@ -24,8 +24,8 @@ HD_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *
 #define HD_IMPL_BIN(name, bins, ...)                                                                                   \
     __extension__({                                                                                                    \
         HD_IMPL_COPY(name##_value, (__VA_ARGS__) + 0UL);                                                               \
-        HD_IMPL_STATIC_ASSERT(HD_IMPL_IS_INTEGER(name##_value),                                                        \
-                              "hd_histogram: the bin must be an integer; round it and cast it");                       \
+        HD_IMPL_REQUIRE(HD_IMPL_IS_INTEGER(name##_value),                                                              \
+                        "hd_histogram: the bin must be an integer; round it and cast it");                             \
         name##_value < (unsigned long)(bins) ? (long)name##_value : -1;                                                \
     })
 
@@ -80,9 +80,9 @@ HD_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *
         HD_IMPL_COPY(name##_counts, counts);                                                                           \
         HD_IMPL_COPY(name##_p, p);                                                                                     \
         long name##_bins = (long)(bins), name##_n = (long)(n);                                                         \
-        HD_IMPL_STATIC_ASSERT(HD_IMPL_IS_INTEGER(*name##_counts) &&                                                    \
-                                  (sizeof *name##_counts == 4 || sizeof *name##_counts == 8),                          \
-                              "hd_histogram: the counts must be integers of 32 or 64 bits");                           \
+        HD_IMPL_REQUIRE(HD_IMPL_IS_INTEGER(*name##_counts) &&                                                          \
+                            (sizeof *name##_counts == 4 || sizeof *name##_counts == 8),                                \
+                        "hd_histogram: the counts must be integers of 32 or 64 bits");                                 \
         HD_IMPL_UNLESS_NEGATIVE("hd_histogram", name##_n | name##_bins)                                                \
         HD_IMPL_ON_HOST(HD_IMPL_TALLY_PIECES(name, x, __VA_ARGS__))                                                    \
         else {                                                                                                         \

@@ -58,10 +58,10 @@ using hd_impl_common = typename std::common_type<
 #endif
 
 #define HD_IMPL_NEEDS_EQUALITY(title, element)                                                                         \
-    HD_IMPL_STATIC_ASSERT(HD_IMPL_CLASS(element) != HD_IMPL_OTHER, title " compares numbers or pointers")
+    HD_IMPL_REQUIRE(HD_IMPL_CLASS(element) != HD_IMPL_OTHER, title " compares numbers or pointers")
 #define HD_IMPL_NEEDS_ORDER(title, element)                                                                            \
-    HD_IMPL_STATIC_ASSERT(HD_IMPL_CLASS(element) != HD_IMPL_OTHER && HD_IMPL_CLASS(element) != HD_IMPL_COMPLEX,        \
-                          title " compares real numbers or pointers")
+    HD_IMPL_REQUIRE(HD_IMPL_CLASS(element) != HD_IMPL_OTHER && HD_IMPL_CLASS(element) != HD_IMPL_COMPLEX,              \
+                    title " compares real numbers or pointers")
 
 // Declares name_p, name_n, name_common, and the value in that type.
 #define HD_IMPL_RANGE_AND_VALUE(name, p, n, value)                                                                     \
@@ -159,9 +159,8 @@ using hd_impl_common = typename std::common_type<
     __extension__({                                                                                                    \
         HD_IMPL_COPY(name##_p, p);                                                                                     \
         long name##_n = (long)(n);                                                                                     \
-        HD_IMPL_STATIC_ASSERT(HD_IMPL_CLASS(*name##_p) != HD_IMPL_OTHER &&                                             \
-                                  HD_IMPL_CLASS(*name##_p) != HD_IMPL_POINTER,                                         \
-                              "hd_sum adds up numbers");                                                               \
+        HD_IMPL_REQUIRE(HD_IMPL_CLASS(*name##_p) != HD_IMPL_OTHER && HD_IMPL_CLASS(*name##_p) != HD_IMPL_POINTER,      \
+                        "hd_sum adds up numbers");                                                                     \
         HD_IMPL_COMMON_TYPE(*name##_p, 0UL) name = 0;                                                                  \
         HD_IMPL_PRECOMPILED(                                                                                           \
             "hd_sum", name##_p, name##_p, name##_n, name,                                                              \
@@ -217,8 +216,8 @@ using hd_impl_common = typename std::common_type<
         long name##_n = (long)(n);                                                                                     \
         HD_IMPL_COPY(name, first);                                                                                     \
         typedef __typeof__(*name##_p) name##_element;                                                                  \
-        HD_IMPL_STATIC_ASSERT(HD_IMPL_IS_INTEGER(*name##_p) || HD_IMPL_CLASS(*name##_p) == HD_IMPL_REAL,               \
-                              "hd_iota writes integers or real numbers");                                              \
+        HD_IMPL_REQUIRE(HD_IMPL_IS_INTEGER(*name##_p) || HD_IMPL_CLASS(*name##_p) == HD_IMPL_REAL,                     \
+                        "hd_iota writes integers or real numbers");                                                    \
         HD_IMPL_PRECOMPILED("hd_iota", name##_p, name##_p, name##_n, *name##_p,                                        \
                             hd_impl_iota((void *)name##_p, name##_n, HD_IMPL_TYPE(*name##_p),                          \
                                          HD_IMPL_IS_INTEGER(*name##_p) ? (uint64_t)(name##_element)name : 0,           \

@@ -46,6 +46,13 @@ template <class T> struct hd_impl_classify<T, true> : hd_impl_classify<typename 
 
 #define HD_IMPL_IS_INTEGER(value) (HD_IMPL_CLASS(value) == HD_IMPL_SIGNED || HD_IMPL_CLASS(value) == HD_IMPL_UNSIGNED)
 
+// A static assertion about types. Clang would print the whole of the condition before the text.
+#define HD_IMPL_REQUIRE(condition, text)                                                                               \
+    do {                                                                                                               \
+        enum { hd_impl_type_is_right = (condition) };                                                                  \
+        HD_IMPL_STATIC_ASSERT(hd_impl_type_is_right, text);                                                            \
+    } while (0)
+
 #define HD_IMPL_CODE(class, size) ((int)(class) * 256 + (int)((size) % 256))
 #define HD_IMPL_TYPE(value) HD_IMPL_CODE(HD_IMPL_CLASS(value), sizeof(__typeof__(value)))
 
