@@ -77,8 +77,8 @@ static double draw_real(int kind) {
     } while (0)
 
 #define TYPE_TEST(name, T)                                                                                             \
-    static void name(void *memory, unsigned length, int kind) { \
- const long n = length;                                                                 \
+    static void name(void *memory, unsigned length, int kind) {                                                        \
+        const long n = length;                                                                                         \
         static T data[MOST], other[MOST], result[MOST];                                                                \
         const bool is_real = (T)0.5 > 0;                                                                               \
         T *p = (T *)memory + scramble(seed++) % 16;                                                                    \
@@ -184,8 +184,8 @@ static void searches_stop_early(void) {
 
 static void in_memory(void *memory, bool is_brief) {
     void (*const tests[])(void *, unsigned, int) = {signed_chars, unsigned_chars, shorts, unsigned_shorts,
-                                                ints,         unsigned_ints,  longs,  unsigned_longs,
-                                                floats,       doubles};
+                                                    ints,         unsigned_ints,  longs,  unsigned_longs,
+                                                    floats,       doubles};
     for (long t = 0; t < LENGTH(tests); t++)
         for (long k = 0; k < (is_brief ? DEVICE_LENGTHS : LENGTH(lengths)); k++)
             for (int kind = 0; kind < 4; kind++)

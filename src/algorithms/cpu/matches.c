@@ -3,19 +3,17 @@
 
 #include "shares.h"
 
-enum { BATCH = 4 }; // vectors between two tests of the loop
-
-// A search leaves the batch that holds its match to the loop over single vectors.
+// A search that meets a match in the streams goes back to find the first.
 #define DEFINE_MATCHES(name, T)                                                                                        \
     static struct matches name(const T *p, long n, T mask, T wanted, bool is_search) {                                 \
         long count = 0, first = n;                                                                                     \
         hd_reduce(+, count) hd_reduce(min, first) hd_launch(count_shares(n, sizeof(T)), LANES) {                       \
             long at = share_start(sizeof(T)), end = share_end(n, sizeof(T)), found = 0;                                \
-            for (; at + BATCH * LANES <= end; at += BATCH * LANES) {                                                   \
-                for (int k = 0; k < BATCH; k++)                                                                        \
-                    found += hd_mask_count(hd_ballot((T)(p[at + k * LANES + hd_lane()] & mask) == wanted));            \
-                if (is_search && found) break;                                                                         \
-            }                                                                                                          \
+            long length = stream_length(at, end);                                                                      \
+            for (long step = 0; step < length && !(is_search && found); step += LANES)                                 \
+                for (int k = 0; k < STREAMS; k++)                                                                      \
+                    found += hd_mask_count(hd_ballot((T)(p[at + k * length + step + hd_lane()] & mask) == wanted));    \
+            if (!is_search || !found) at += STREAMS * length;                                                          \
             for (; at < end; at += LANES) {                                                                            \
                 hd_mask lanes = hd_ballot(at + hd_lane() < end && (T)(p[at + hd_lane()] & mask) == wanted);            \
                 found += hd_mask_count(lanes);                                                                         \
