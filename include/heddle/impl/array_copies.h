@@ -99,15 +99,14 @@ HD_IMPL_INLINE void hd_impl_move_words(struct hd_impl_bytes to, struct hd_impl_b
 }
 
 // For two that do not overlap, and that are both dense or within one device's reach.
-HD_IMPL_INLINE void hd_impl_move(const struct hd_impl_array *array, struct hd_impl_bytes to,
-                                 struct hd_impl_bytes from) {
+HD_IMPL_INLINE void hd_impl_move_array(const struct hd_impl_array *array, struct hd_impl_bytes to,
+                                       struct hd_impl_bytes from) {
     hd_impl_simplify(&to, &from);
     if (to.rank == 1) hd_impl_memcpy(to.start, from.start, (size_t)to.extent[0], array->file, array->line);
     else if (hd_space_of(to.start) == HD_HOST)
         HD_IMPL_BESIDE(from.start, array, HD_IMPL_ANSWERS) hd_impl_move_words(to, from);
-    else
-        HD_IMPL_BESIDE(to.start, array, hd_space_of(from.start) == HD_HOST ? HD_IMPL_ANSWERS : HD_IMPL_QUEUES)
-        hd_impl_move_words(to, from);
+    else HD_IMPL_BESIDE(to.start, array, hd_space_of(from.start) == HD_HOST ? HD_IMPL_ANSWERS : HD_IMPL_QUEUES)
+    hd_impl_move_words(to, from);
 }
 
 // Moves `bytes` to new memory of the same device.
@@ -124,7 +123,7 @@ HD_IMPL_INLINE bool hd_impl_copy_bytes(const struct hd_impl_array *array, struct
                                        struct hd_impl_bytes from) {
     bool is_local = hd_impl_share_device(to.start, from.start);
     bool overlaps = (uintptr_t)to.start <= hd_impl_last_byte(&from) && (uintptr_t)from.start <= hd_impl_last_byte(&to);
-    if (is_local && !overlaps) return hd_impl_move(array, to, from), true;
+    if (is_local && !overlaps) return hd_impl_move_array(array, to, from), true;
     if (hd_space_of(from.start) == HD_HOST) hd_impl_simplify(&from, &to);
     else hd_impl_simplify(&to, &from);
     struct hd_impl_bytes sent = from, received = to;
@@ -132,9 +131,9 @@ HD_IMPL_INLINE bool hd_impl_copy_bytes(const struct hd_impl_array *array, struct
     struct hd_impl_storage *arrived =
         sent.start && !is_local && !hd_impl_close_gaps(&received) ? hd_impl_stage(array, &received) : NULL;
     if (sent.start && received.start) {
-        if (packed) hd_impl_move(array, sent, from);
-        hd_impl_move(array, received, sent);
-        if (arrived) hd_impl_move(array, to, received);
+        if (packed) hd_impl_move_array(array, sent, from);
+        hd_impl_move_array(array, received, sent);
+        if (arrived) hd_impl_move_array(array, to, received);
     }
     hd_impl_free_storage(packed);
     hd_impl_free_storage(arrived);
