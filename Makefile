@@ -42,6 +42,7 @@ test:
 bench: benchmarks
 	@$(build) bench_all $(CMAKE_FLAGS)
 	@"$(BUILD)/bench/heddle-bench-all" $(ROWS)
+	$(if $(ROWS),,@"$(BUILD)/bench/heddle-check-cost")
 
 gpu-kit:
 	@scripts/install-packages build test

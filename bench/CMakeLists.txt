@@ -21,3 +21,4 @@ endfunction()
 
 add_subdirectory(cuda)
 add_subdirectory(openmp)
+add_subdirectory(check)

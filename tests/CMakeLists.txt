@@ -3,6 +3,7 @@ add_custom_target(tests)
 
 set(HEDDLE_HDCC "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hdcc")
 
+add_subdirectory(check)
 add_subdirectory(compiler)
 add_subdirectory(cuda)
 add_subdirectory(device)

@@ -51,7 +51,14 @@ static const char *string_operand(LLVMMetadataRef node, unsigned index) {
 }
 
 // The C API has no getters for these operands; llvm/IR/DebugInfoMetadata.h gives their numbers.
-enum { PARENT_OF_SCOPE = 1, NAME_OF_SUBPROGRAM = 2, NAME_OF_VARIABLE = 1, TYPE_OF_VARIABLE = 3, BASE_OF_TYPE = 3 };
+enum {
+    PARENT_OF_SCOPE = 1,
+    NAME_OF_SUBPROGRAM = 2,
+    UNIT_OF_SUBPROGRAM = 5,
+    NAME_OF_VARIABLE = 1,
+    TYPE_OF_VARIABLE = 3,
+    BASE_OF_TYPE = 3
+};
 
 LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location) {
     LLVMMetadataRef scope = LLVMDILocationGetScope(location);
@@ -139,21 +146,60 @@ struct declaration ir_global_declaration(LLVMValueRef global) {
     return *found.name ? found : (struct declaration){.name = g_intern_string(ir_name(global))};
 }
 
-void ir_describe_function(LLVMBuilderRef builder, struct place place, bool has_variables) {
-    LLVMValueRef function = ir_current_function(builder);
+void ir_label_lines(LLVMModuleRef module) {
+    LLVMDIBuilderRef debug = LLVMCreateDIBuilder(module);
+    ir_foreach_function(function, module) {
+        unsigned line = 0;
+        ir_foreach_in_function(instruction, function) {
+            LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+            if (!location || ir_is(instruction, LLVMPHI) || LLVMDILocationGetLine(location) == line) continue;
+            line = LLVMDILocationGetLine(location);
+            LLVMMetadataRef scope = LLVMDILocationGetScope(location);
+            LLVMMetadataRef label =
+                LLVMDIBuilderCreateLabel(debug, scope, "line", strlen("line"), LLVMDIScopeGetFile(scope), line, false);
+            if (line) LLVMDIBuilderInsertLabelBefore(debug, label, location, instruction);
+        }
+    }
+    LLVMDisposeDIBuilder(debug);
+}
+
+LLVMValueRef ir_compile_unit(LLVMModuleRef module) {
+    g_autofree LLVMValueRef *units = g_new0(LLVMValueRef, LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") + 1);
+    LLVMGetNamedMetadataOperands(module, "llvm.dbg.cu", units);
+    return units[0];
+}
+
+// A new description of the file would lack the checksum that the others have, and the assembler would warn.
+static LLVMMetadataRef find_file(LLVMModuleRef module, const char *name) {
+    ir_foreach_function(function, module) {
+        LLVMMetadataRef subprogram = LLVMGetSubprogram(function), tried = NULL;
+        if (subprogram && file_name(LLVMDIScopeGetFile(subprogram)) == name) return LLVMDIScopeGetFile(subprogram);
+        ir_foreach_in_function(instruction, function) {
+            LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+            LLVMMetadataRef file = location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : tried;
+            if (file != tried && file_name(file) == name) return file;
+            tried = file;
+        }
+    }
+    return NULL;
+}
+
+void ir_describe_function(LLVMBuilderRef builder, struct place place) {
+    LLVMValueRef function = ir_current_function(builder), unit = ir_compile_unit(LLVMGetGlobalParent(function));
+    if (!unit) return;
     LLVMDIBuilderRef debug = LLVMCreateDIBuilder(LLVMGetGlobalParent(function));
-    g_autofree char *directory = g_get_current_dir();
-    LLVMMetadataRef file = LLVMDIBuilderCreateFile(debug, place.file, strlen(place.file), directory, strlen(directory));
-    LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC11, file, "hdcc", 4, true, "", 0, 0, "", 0,
-                                   has_variables ? LLVMDWARFEmissionFull : LLVMDWARFEmissionLineTablesOnly, 0, false,
-                                   false, "", 0, "", 0);
+    LLVMMetadataRef file = find_file(LLVMGetGlobalParent(function), place.file);
+    if (!file) file = LLVMDIScopeGetFile(LLVMValueAsMetadata(unit));
     const char *name = ir_name(function);
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug, file, NULL, 0, LLVMDIFlagZero);
     LLVMMetadataRef subprogram = LLVMDIBuilderCreateFunction(debug, file, name, strlen(name), "", 0, file, place.line,
                                                              type, true, true, place.line, LLVMDIFlagZero, true);
+    // gdb 13 cannot read code that was inlined from another unit.
+    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir_context(), subprogram), UNIT_OF_SUBPROGRAM,
+                                 LLVMValueAsMetadata(unit));
     LLVMSetSubprogram(function, subprogram);
     LLVMSetCurrentDebugLocation2(
         builder, LLVMDIBuilderCreateDebugLocation(ir_context(), place.line, place.column, subprogram, NULL));
-    LLVMDIBuilderFinalize(debug);
+    LLVMDIBuilderFinalizeSubprogram(debug, subprogram);
     LLVMDisposeDIBuilder(debug);
 }

@@ -36,6 +36,12 @@ LLVMMetadataRef ir_variable_type(LLVMMetadataRef variable);
 // Says that a local variable is also at this address, which is a parameter of the block's function.
 void ir_declare_again(const struct declaration *declaration, LLVMValueRef address, LLVMBasicBlockRef block);
 
+// Puts a debug label where each line starts. It outlasts the line's instructions, and changes no code.
+void ir_label_lines(LLVMModuleRef module);
+
+// The module's first compile unit, or NULL.
+LLVMValueRef ir_compile_unit(LLVMModuleRef module);
+
 // Gives the builder's function a subprogram, and the builder a location in it, so that code inlined there keeps its
-// lines, and with `has_variables` its variables.
-void ir_describe_function(LLVMBuilderRef builder, struct place place, bool has_variables);
+// lines.
+void ir_describe_function(LLVMBuilderRef builder, struct place place);

@@ -133,6 +133,7 @@ static bool build_device_module(LLVMModuleRef host, const struct settings *setti
     expand_initialisers(device);
     describe_primitives(device);
     mark_convergence(device);
+    if (settings->debug == DEBUG_FULL) ir_label_lines(device);
     inline_kernels(device, extraction->kernels);
     if (error_count()) return false;
     each(struct kernel *, kernel, extraction->kernels) settle_kernel(kernel, host, device);

@@ -23,7 +23,8 @@ static bool is_plainly_right(const struct entry *entry, LLVMValueRef pointer, st
                              uint64_t bytes) {
     uint64_t offset;
     LLVMValueRef start = strip_offsets(entry, pointer, &offset);
-    if (start == entry->arguments || start == entry->partial || start == entry->operand || start == entry->frame)
+    if (start == entry->arguments || start == entry->partial || start == entry->operand || start == entry->frame ||
+        LLVMIsAAllocaInst(start))
         return true;
     const struct object *object = object_at(entry, start);
     if (!object || !bytes || offset > object->bytes || bytes > object->bytes - offset || offset % site.alignment)

@@ -1,7 +1,10 @@
 #include "targets/check/arithmetic.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #include "ir/build.h"
 #include "ir/edit.h"
+#include "ir/source.h"
 #include "kernel/primitives.h"
 
 static void fail_if(const struct entry *entry, LLVMValueRef instruction, LLVMValueRef failed, const char *text) {
@@ -37,11 +40,18 @@ static void fuse(LLVMValueRef call) {
                                  IR_VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2))));
 }
 
+// Outlining gives a body one dead end, which has no place, for all ways to it.
+static void guard_dead_end(const struct entry *entry, LLVMValueRef end) {
+    g_autoptr(GPtrArray) ways = ir_predecessors(LLVMGetInstructionParent(end));
+    if (!ir_location(end) && ways->len == 1)
+        LLVMInstructionSetDebugLoc(end, ir_location(LLVMGetBasicBlockTerminator(ways->pdata[0])));
+    fail_if(entry, end, ir_bool(true), "the kernel reached code that is marked as unreachable");
+}
+
 void settle_arithmetic(const struct entry *entry) {
     ir_foreach_in_function(instruction, entry->function) {
         if (ir_is_division(instruction)) guard_division(entry, instruction);
-        else if (ir_is(instruction, LLVMUnreachable))
-            fail_if(entry, instruction, ir_bool(true), "the kernel reached code that is marked as unreachable");
+        else if (ir_is(instruction, LLVMUnreachable)) guard_dead_end(entry, instruction);
         else if (g_str_has_prefix(ir_callee_name(instruction), "llvm.fmuladd.")) fuse(instruction);
     }
 }

@@ -87,8 +87,17 @@ static void keep_in_frame(const struct describer *describer, LLVMMetadataRef var
     ir_store(builder, value, ir_offset(builder, entry->frame, (int64_t)slot->home.offset), 8);
 }
 
+// A line such as `return x;` has lost all of its instructions, and a debugger needs one to stop at.
+static void keep_line(const struct describer *describer, LLVMMetadataRef location, LLVMValueRef point) {
+    location = relocate(describer, location);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(point);
+    LLVMSetCurrentDebugLocation2(builder, location);
+    LLVMBuildStore(builder, describer->entry->frame, describer->frame);
+}
+
 static void describe_record(const struct describer *describer, LLVMDbgRecordRef record, LLVMValueRef point) {
     LLVMDbgRecordKind kind = LLVMDbgRecordGetKind(record);
+    if (kind == LLVMDbgRecordLabel) keep_line(describer, LLVMDbgRecordGetDebugLoc(record), point);
     struct home home = {.is_indirect = kind == LLVMDbgRecordDeclare};
     if ((kind != LLVMDbgRecordDeclare && kind != LLVMDbgRecordValue) ||
         !read_fragment(LLVMDbgVariableRecordGetExpression(record), &home))
@@ -127,12 +136,8 @@ static bool is_kind(LLVMValueRef node, LLVMMetadataKind kind) {
 }
 
 // The C API cannot ask a compile unit for its globals, but they are its only list of that kind.
-static LLVMValueRef find_globals(LLVMModuleRef module, LLVMValueRef *unit, unsigned *operand) {
-    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu");
-    g_autofree LLVMValueRef *units = g_new0(LLVMValueRef, count + 1);
-    LLVMGetNamedMetadataOperands(module, "llvm.dbg.cu", units);
-    if (!(*unit = units[0])) return NULL;
-    g_autoptr(GPtrArray) fields = operands_of(*unit);
+static LLVMValueRef find_globals(LLVMModuleRef module, unsigned *operand) {
+    g_autoptr(GPtrArray) fields = ir_compile_unit(module) ? operands_of(ir_compile_unit(module)) : list_new();
     each(LLVMValueRef, field, fields) {
         *operand = field_at;
         if (is_kind(field, LLVMMDTupleMetadataKind) && LLVMGetMDNodeNumOperands(field) &&
@@ -144,9 +149,8 @@ static LLVMValueRef find_globals(LLVMModuleRef module, LLVMValueRef *unit, unsig
 
 static void describe_globals(const struct describer *describer) {
     const struct entry *entry = describer->entry;
-    LLVMValueRef unit;
     unsigned operand;
-    LLVMValueRef list = find_globals(entry->tables->module, &unit, &operand);
+    LLVMValueRef list = find_globals(entry->tables->module, &operand);
     g_autoptr(GPtrArray) globals = list ? operands_of(list) : list_new();
     ir_foreach_instruction(original, LLVMGetEntryBasicBlock(entry->part)) {
         LLVMValueRef address = map_get(entry->copies, original);
@@ -183,7 +187,7 @@ static void describe_variables(struct describer *describer) {
 
 void describe_entry(const struct entry *entry, bool has_variables) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(ir_terminator_beside(entry->frame));
-    ir_describe_function(builder, entry->tables->kernel->place, has_variables);
+    ir_describe_function(builder, entry->tables->kernel->place);
     g_autoptr(GHashTable) locations = map_new();
     g_autoptr(GHashTable) slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct describer describer = {
@@ -197,12 +201,11 @@ void describe_entry(const struct entry *entry, bool has_variables) {
 }
 
 void forget_host_globals(LLVMModuleRef module) {
-    LLVMValueRef unit;
     unsigned operand;
-    if (!find_globals(module, &unit, &operand)) return;
+    if (!find_globals(module, &operand)) return;
     g_autoptr(GPtrArray) kept = list_new();
     ir_foreach_global(global, module)
         if (ir_global_description(global)) list_add(kept, ir_global_description(global));
-    LLVMReplaceMDNodeOperandWith(unit, operand,
+    LLVMReplaceMDNodeOperandWith(ir_compile_unit(module), operand,
                                  LLVMMDNodeInContext2(ir_context(), (LLVMMetadataRef *)kept->pdata, kept->len));
 }

@@ -109,7 +109,7 @@ struct entry *entry_new(struct tables *tables, enum kernel_part part) {
         .objects = map_new()};
     ir_foreach_in_function(call, entry->part)
         if (g_str_has_prefix(ir_callee_name(call), "llvm.lifetime.")) LLVMInstructionEraseFromParent(call);
-    if (part == PART_THREAD) reserve_position(tables, entry->part);
+    if (part == PART_THREAD) prepare_for_stops(tables, entry->part);
     copy_part(entry);
     g_autoptr(GHashTable) declarations = ir_declarations(entry->part);
     ir_foreach_in_function(instruction, entry->part) {

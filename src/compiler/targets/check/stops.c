@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
+#include "ir/passes.h"
 #include "kernel/convergence.h"
 #include "kernel/primitives.h"
 
@@ -16,8 +17,17 @@ static unsigned depth_of(const struct cfg_loop *loop) { return loop ? 1 + depth_
 // The words of a position are its length, two for each loop, and the rank of the call.
 static unsigned rank_word(const struct cfg_loop *around) { return 1 + 2 * depth_of(around); }
 
-void reserve_position(struct tables *tables, LLVMValueRef part) {
+// A `goto` into a loop gives it a second way in, and its iterations must still be counted. See thread_passes.c for
+// why the edges are split.
+static void give_loops_headers(LLVMValueRef part) {
+    g_autoptr(Cfg) cfg = cfg_new(part);
+    if (!cfg_is_reducible(cfg))
+        ir_run_function_passes(part, "lower-switch,unreachableblockelim,break-crit-edges,fix-irreducible", NULL);
+}
+
+void prepare_for_stops(struct tables *tables, LLVMValueRef part) {
     if (!function_calls_primitive_with(part, PRIMITIVE_CONVERGENT)) return;
+    give_loops_headers(part);
     g_autoptr(Cfg) cfg = cfg_new(part);
     unsigned last = rank_word(NULL);
     each(struct cfg_loop *, loop, cfg->loops) last = MAX(last, rank_word(loop));
@@ -67,7 +77,7 @@ static GPtrArray *write_positions(const struct entry *entry) {
     GPtrArray *stops = list_new();
     unsigned rank = 0;
     each(struct cfg_block *, block, cfg->blocks) {
-        if (set_has(stopping, block->loop) && block->loop->header == block)
+        if (block->loop && block->loop->header == block && set_has(stopping, block->loop))
             count_iterations(entry, cfg, block->loop, rank++);
         ir_foreach_instruction(call, block->block) {
             if (!ir_calls(call, STOP)) continue;

@@ -4,8 +4,8 @@
 
 #include "targets/check/entry.h"
 
-// Takes the start of the frame for the longest position that the part can have.
-void reserve_position(struct tables *tables, LLVMValueRef part);
+// Comes before the part is copied. Takes the start of the frame for the longest position that the part can have.
+void prepare_for_stops(struct tables *tables, LLVMValueRef part);
 
 // Comes after the device library is inlined, and removes the marks of kernel/convergence.h.
 void lower_stops(const struct entry *entry);

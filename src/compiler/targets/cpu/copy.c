@@ -93,7 +93,7 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
     compile_for_isa(function, copy->isa);
     mark_constant(function, 0, kernel->argument_bytes, kernel->argument_alignment);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
-    if (generator->job->settings->debug != DEBUG_NONE) ir_describe_function(builder, kernel->place, false);
+    if (generator->job->settings->debug != DEBUG_NONE) ir_describe_function(builder, kernel->place);
     for (unsigned k = 0; k < MIN(form_count, MAX_FORMS); k++) {
         LLVMValueRef plan = build_plan(kernel, generator->module, copy->forms[k], generator->warp_size,
                                        copy->vectors[k], copy->combine_one);

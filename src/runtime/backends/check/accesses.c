@@ -1,5 +1,6 @@
 #include "accesses.h"
 
+#include "blocks.h"
 #include "claims.h"
 #include "mistakes.h"
 #include "run.h"
@@ -148,6 +149,18 @@ static void open_window(struct window *window, uint32_t site, uintptr_t base, ui
     window->is_plain_write = at->access == HD_CHECK_WRITE && window->shadow && !window->claim && !window->is_shared;
 }
 
+// The write may be on its way from a thread that has not run yet. Then the mistake is a race, which that thread finds.
+__attribute__((noreturn)) static void refuse_unset(uint32_t site, uintptr_t base, uintptr_t address, size_t bytes) {
+    struct object object = object_at_site(&running.code->sites[site], base, address);
+    if (!is_any_thread_parked())
+        describe_mistake(site, "write it first, with a barrier between if another thread does",
+                         words_of("uninitialised shared memory: %s at offset %zu of %s, which nothing has written",
+                                  describe_attempt(site, bytes).text, address - object.start,
+                                  describe_object(&object).text)
+                             .text);
+    park_thread();
+}
+
 // A struct may be copied with only some members set, so a read is wrong only if it finds nothing at all.
 static void note_shared_access(uint32_t site, uintptr_t base, uintptr_t address, size_t bytes) {
     const struct hd_check_site *at = &running.code->sites[site];
@@ -155,12 +168,7 @@ static void note_shared_access(uint32_t site, uintptr_t base, uintptr_t address,
     if (at->access != HD_CHECK_WRITE && !(at->flags & HD_CHECK_MAY_BE_UNSET)) {
         bool has_data = copy_has_data || *flags || memchr(flags, true, bytes);
         copy_has_data = has_data && at->flags & HD_CHECK_CONTINUES;
-        if (!has_data && !(at->flags & HD_CHECK_CONTINUES)) {
-            struct object object = object_at_site(at, base, address);
-            stop_at_mistake(site, "write it first, with a barrier between if another thread does",
-                            "uninitialised shared memory: %s at offset %zu of %s, which nothing has written",
-                            describe_attempt(site, bytes).text, address - object.start, describe_object(&object).text);
-        }
+        if (!has_data && !(at->flags & HD_CHECK_CONTINUES)) refuse_unset(site, base, address, bytes);
     }
     if (writes(at)) memset(flags, true, bytes);
 }

@@ -1,4 +1,5 @@
 // The check device: runs a program on one core, as the least forgiving GPU would.
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -60,8 +61,21 @@ static bool leave(bool succeeded) {
 
 static void after_fork(hd_device *own) {
     (void)own;
-    disown_work();
+    forget_failures();
     disown_allocations();
+}
+
+// Both processes need the results of queued work, and only the parent its output and errors.
+static void before_fork(void) {
+    lock_check_device();
+    run_all_ahead();
+}
+
+static void watch_for_forks(void) { pthread_atfork(before_fork, unlock_check_device, unlock_check_device); }
+
+static void start(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_forks);
 }
 
 static struct stream *default_stream(hd_device *own) {
@@ -194,9 +208,12 @@ static bool find(uintptr_t address, struct whereabouts *found) {
     return true;
 }
 
-// After an error has begun to end the process, the work behind it would only add more.
+// After an error has begun to end the process, the work behind it would only add more. And a signal handler
+// may call exit() in the middle of a kernel.
+static bool can_finish(void) { return is_open && !error_ends_process() && !holds_check_device(); }
+
 static void finish(void) {
-    if (error_ends_process()) return;
+    if (!can_finish()) return;
     enter();
     for (struct stream *stream = first_check_stream(); stream; stream = stream->next) wait_for_all_of(stream);
     forget_constants();
@@ -204,7 +221,7 @@ static void finish(void) {
 }
 
 __attribute__((destructor(101))) static void finish_and_warn(void) {
-    if (!is_open || error_ends_process()) return;
+    if (!can_finish()) return;
     finish();
     enter();
     warn_of_leaks();
@@ -229,6 +246,7 @@ const struct backend check_backend = {
     .launch = launch_kernel,
     .copy = copy,
     .fill = fill,
+    .start = start,
     .allocator = &allocator,
     .finish = finish,
 };

@@ -12,14 +12,11 @@ static int last_lane(uint64_t mask) { return 63 - __builtin_clzll(mask); }
 #define each_lane(lane, mask)                                                                                          \
     for (uint64_t left = (mask), lane; left && (lane = (uint64_t)last_lane(left), true); left ^= UINT64_C(1) << lane)
 
-static void resume(struct hd_check_thread *lanes, uint64_t mask) {
-    each_lane(lane, mask) {
-        struct hd_check_thread *thread = running.thread = &lanes[lane];
-        thread->call = HD_CHECK_FINISH;
-        switch_to_thread(thread->rank);
-        running.code->run(thread);
-    }
-}
+// Two more states of a thread, beside the calls that it may be at.
+enum { READY = HD_CHECK_BARRIER + 1, PARKED };
+
+static jmp_buf after_parking;
+static bool has_parked;
 
 // Positions of two lengths differ before either ends.
 static int compare_positions(const struct hd_check_thread *a, const struct hd_check_thread *b) {
@@ -29,47 +26,69 @@ static int compare_positions(const struct hd_check_thread *a, const struct hd_ch
     return 0;
 }
 
-// Among the lanes that are at a warp call.
-static uint64_t earliest_lanes(const struct hd_check_thread *lanes, uint64_t among) {
+// Runs the lanes that are ready, and gives those that then make the next warp call.
+static uint64_t advance_lanes(struct hd_check_thread *lanes, uint64_t count) {
     uint64_t mask = 0;
-    each_lane(lane, among) {
-        if (lanes[lane].call == HD_CHECK_FINISH || lanes[lane].call == HD_CHECK_BARRIER) continue;
-        int order = mask ? compare_positions(&lanes[lane], &lanes[last_lane(mask)]) : -1;
+    bool is_held = false;
+    for (uint64_t lane = count; lane--;) {
+        struct hd_check_thread *thread = &lanes[lane];
+        if (thread->call == READY) {
+            thread->call = HD_CHECK_FINISH;
+            running.thread = thread;
+            switch_to_thread(thread->rank);
+            running.code->run(thread);
+        }
+        is_held |= thread->call == PARKED;
+        if (thread->call == HD_CHECK_FINISH || thread->call >= HD_CHECK_BARRIER) continue;
+        int order = mask ? compare_positions(thread, &lanes[last_lane(mask)]) : -1;
         if (order <= 0) mask = (order ? 0 : mask) | UINT64_C(1) << lane;
     }
-    return mask;
+    return is_held ? 0 : mask;
 }
 
 static void make_call(struct hd_check_thread *lanes, uint64_t mask) {
     uint64_t call = lanes[last_lane(mask)].call, values[HD_MAX_WARP_SIZE], votes = 0;
-    if (call == HD_CHECK_WARP_SYNC) {
-        order_lanes(lanes->rank, mask);
-        return;
-    }
+    if (call == HD_CHECK_WARP_SYNC) order_lanes(lanes->rank, mask);
     each_lane(lane, mask) {
+        lanes[lane].call = READY;
         values[lane] = lanes[lane].value;
         votes |= (values[lane] & 1) << lane;
     }
     each_lane(lane, mask) {
-        uint64_t source = lanes[lane].source_lane % running.warp_size;
+        uint64_t source = lanes[lane].source_lane & (running.warp_size - 1);
         lanes[lane].value = call == HD_CHECK_BALLOT ? votes : mask >> source & 1 ? values[source] : POISON;
     }
 }
 
-// Runs the lanes that wait at a barrier, until each has finished or waits again.
-static void run_warp(struct hd_check_thread *lanes, uint64_t count) {
-    uint64_t alive = 0;
-    for (uint64_t lane = 0; lane < count; lane++) alive |= (uint64_t)(lanes[lane].call == HD_CHECK_BARRIER) << lane;
-    resume(lanes, alive);
-    for (uint64_t mask; (mask = earliest_lanes(lanes, alive)); resume(lanes, mask)) make_call(lanes, mask);
+// Until each thread has finished, waits at a barrier, or is parked. All of its state is in the threads, so after
+// parking one it can start again.
+static void run_warps(void) {
+    if (running.launch->shared_bytes) (void)_setjmp(after_parking);
+    uint64_t count = running.thread_count, width = running.warp_size;
+    for (uint64_t first = rounded_up(count, width); first;) {
+        first -= width;
+        struct hd_check_thread *lanes = running.threads + first;
+        for (uint64_t mask; (mask = advance_lanes(lanes, count - first < width ? count - first : width));)
+            make_call(lanes, mask);
+    }
+    if (has_parked) _longjmp(running.escape, 1);
 }
 
-// Gives whether any thread waits.
-static bool gather_at_barrier(void) {
+bool is_any_thread_parked(void) { return has_parked; }
+
+void park_thread(void) {
+    has_parked = true;
+    running.thread->call = PARKED;
+    _longjmp(after_parking, 1);
+}
+
+// Lets the threads that wait go on, and gives whether there are any.
+static bool open_barrier(void) {
     struct hd_check_thread *first = NULL;
     for (uint64_t rank = 0; rank < running.thread_count; rank++) {
         struct hd_check_thread *thread = &running.threads[rank];
         if (thread->call != HD_CHECK_BARRIER) continue;
+        thread->call = READY;
         if (!first) first = thread;
         if (thread->stop == first->stop) continue;
         running.thread = thread;
@@ -81,22 +100,16 @@ static bool gather_at_barrier(void) {
 }
 
 void run_block(int64_t block) {
-    uint64_t count = running.thread_count, width = running.warp_size;
     int64_t index[3];
     locate_unit(block, index);
-    for (uint64_t rank = 0; rank < count; rank++) {
+    for (uint64_t rank = 0; rank < running.thread_count; rank++) {
         struct hd_check_thread *thread = &running.threads[rank];
         memcpy(thread->index, index, sizeof index);
         thread->stop = 0;
-        thread->call = HD_CHECK_BARRIER;
+        thread->call = READY;
     }
     begin_unit(block);
     refresh_shared_memory();
-    for (;; order_block()) {
-        for (uint64_t first = rounded_up(count, width); first;) {
-            first -= width;
-            run_warp(running.threads + first, count - first < width ? count - first : width);
-        }
-        if (!gather_at_barrier()) return;
-    }
+    has_parked = false;
+    for (run_warps(); open_barrier(); run_warps()) order_block();
 }

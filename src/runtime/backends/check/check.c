@@ -9,17 +9,9 @@
 static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holds_lock;
 
-static void take_lock(void) {
+void lock_check_device(void) {
     pthread_mutex_lock(&device_lock);
     holds_lock = true;
-}
-
-static void watch_for_forks(void) { pthread_atfork(take_lock, unlock_check_device, unlock_check_device); }
-
-void lock_check_device(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_for_forks);
-    take_lock();
 }
 
 void unlock_check_device(void) {

@@ -22,14 +22,18 @@ struct words describe_thread(const int64_t *index) {
     return words;
 }
 
-__attribute__((noreturn)) static void stop_with(struct hd_failure failure, const char *remedy) {
+static void describe(struct hd_failure failure, const char *remedy) {
     const struct hd_kernel *kernel = running.launch->kernel;
     char *message = running.problem->message;
     if (failure.kind != HD_FAILURE_INDEX) memcpy(failure.index, running.thread->index, sizeof failure.index);
     (running.is_combining ? describe_combine_failure : describe_failure)(kernel, &failure, running.problem);
     size_t used = strlen(message);
     if (remedy) (void)snprintf(message + used, PROBLEM_MESSAGE_BYTES - used, "; %s", remedy);
-    _longjmp(running.escape, 1);
+}
+
+void describe_mistake(uint32_t site, const char *remedy, const char *cause) {
+    const struct hd_check_site *at = &running.code->sites[site];
+    describe((struct hd_failure){HD_FAILURE_MESSAGE, cause, running.code->files[at->file], at->line, {0}}, remedy);
 }
 
 void stop_at_mistake(uint32_t site, const char *remedy, const char *format, ...) {
@@ -38,8 +42,8 @@ void stop_at_mistake(uint32_t site, const char *remedy, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    const struct hd_check_site *at = &running.code->sites[site];
-    stop_with((struct hd_failure){HD_FAILURE_MESSAGE, cause, running.code->files[at->file], at->line, {0}}, remedy);
+    describe_mistake(site, remedy, cause);
+    _longjmp(running.escape, 1);
 }
 
 void stop_for_lack_of_memory(void) {
@@ -49,12 +53,14 @@ void stop_for_lack_of_memory(void) {
 }
 
 void hd_impl_check_fail_if(uint32_t failed, uint32_t kind, const char *text, const char *file, uint32_t line) {
-    if (failed) stop_with((struct hd_failure){kind, text, file, line, {0}}, NULL);
+    if (!failed) return;
+    describe((struct hd_failure){kind, text, file, line, {0}}, NULL);
+    _longjmp(running.escape, 1);
 }
 
 void hd_impl_check_refuse_index_if(uint32_t failed, const char *file, uint32_t line, int64_t label, int64_t dimension,
                                    int64_t index, int64_t lower, int64_t extent) {
-    if (failed)
-        stop_with((struct hd_failure){HD_FAILURE_INDEX, "", file, line, {label, dimension, index, lower, extent}},
-                  NULL);
+    if (!failed) return;
+    describe((struct hd_failure){HD_FAILURE_INDEX, "", file, line, {label, dimension, index, lower, extent}}, NULL);
+    _longjmp(running.escape, 1);
 }

@@ -6,6 +6,8 @@
 // The message is the cause, the running index or thread, the kernel's place, and then the remedy unless that is NULL.
 __attribute__((cold, noreturn, format(printf, 3, 4))) void stop_at_mistake(uint32_t site, const char *remedy,
                                                                            const char *format, ...);
+// Only fills in the problem.
+__attribute__((cold)) void describe_mistake(uint32_t site, const char *remedy, const char *cause);
 __attribute__((cold, noreturn)) void stop_for_lack_of_memory(void);
 
 // "app.c:7".

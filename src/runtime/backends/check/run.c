@@ -195,8 +195,6 @@ bool run_checked_kernel(const struct work *work, struct problem *problem) {
     const struct launch *launch = &work->launch;
     const struct hd_check_code *code = launch->code;
     const int64_t *block = launch->space.block;
-    bool prints = launch->kernel->flags & HD_KERNEL_PRINTS;
-    if (prints && work->is_inherited) return true;
     running = (struct run){.work = work,
                            .launch = launch,
                            .code = code,
@@ -206,6 +204,6 @@ bool run_checked_kernel(const struct work *work, struct problem *problem) {
                            .problem = problem};
     bool succeeded = run_until_stopped();
     while (buffer_count) free(buffers[--buffer_count]);
-    if (prints) (void)fflush(stdout);
+    if (launch->kernel->flags & HD_KERNEL_PRINTS) (void)fflush(stdout);
     return succeeded;
 }

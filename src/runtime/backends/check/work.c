@@ -1,5 +1,6 @@
 #include "work.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -64,8 +65,9 @@ void enqueue(struct work *work) {
     queued_bytes += work->data_bytes;
 }
 
-static void dequeue(struct work *work) {
-    (work->has_run ? &work->stream->unseen : &work->stream->queued)->first = work->next;
+static void dequeue(struct work_list *list) {
+    const struct work *work = list->first;
+    list->first = work->next;
     if (work->has_run) return;
     queued_count--;
     queued_bytes -= work->data_bytes;
@@ -85,6 +87,7 @@ static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 static bool perform(struct work *work, struct problem *problem) {
     struct stream *stream = work->stream;
     int64_t start = time_now();
+    int users_errno = errno;
     bool succeeded = true;
     stream->time = later(stream->time, work->submitted);
     switch (work->kind) {
@@ -102,7 +105,8 @@ static bool perform(struct work *work, struct problem *problem) {
     stream->time += time_now() - start;
     stream->run_through = work->number;
     work->has_run = true;
-    return succeeded || work->is_inherited;
+    errno = users_errno;
+    return succeeded;
 }
 
 static void perform_and_keep_failure(struct work *work) {
@@ -113,10 +117,15 @@ static void perform_and_keep_failure(struct work *work) {
     else work->failure = &out_of_memory;
 }
 
+static void drop_failure(struct work *work) {
+    if (work->failure != &out_of_memory) free(work->failure);
+    work->failure = NULL;
+}
+
 static void run_ahead_through(struct stream *stream, uint64_t number) {
     for (struct work *work; (work = stream->queued.first) && work->number <= number;) {
         if (work->kind == WORK_AWAIT) run_ahead_through(work->awaited.stream, work->awaited.number);
-        dequeue(work);
+        dequeue(&stream->queued);
         work->is_ahead = true;
         perform_and_keep_failure(work);
         if (work->failure || work->kind == WORK_AWAIT) append(&stream->unseen, work);
@@ -149,13 +158,14 @@ void tidy_up(void) {
 // Stops after the first work that has failed, and gives false.
 static bool collect(struct stream *stream, uint64_t number, struct problem *problem) {
     for (;;) {
-        struct work *work = stream->unseen.first ? stream->unseen.first : stream->queued.first;
+        struct work_list *list = stream->unseen.first ? &stream->unseen : &stream->queued;
+        struct work *work = list->first;
         if (!work || work->number > number) break;
         if (work->kind == WORK_AWAIT && !collect(work->awaited.stream, work->awaited.number, problem)) return false;
-        dequeue(work);
-        bool succeeded = work->has_run ? !work->failure || work->is_inherited : perform(work, problem);
+        dequeue(list);
+        bool succeeded = work->has_run ? !work->failure : perform(work, problem);
         if (work->failure) *problem = *work->failure;
-        if (work->failure != &out_of_memory) free(work->failure);
+        drop_failure(work);
         if (stream->waited_through < work->number) stream->waited_through = work->number;
         free(work);
         if (!succeeded) return false;
@@ -187,9 +197,7 @@ bool run_at_once(struct work *work, struct problem *problem) {
     return succeeded;
 }
 
-void disown_work(void) {
-    for (struct stream *stream = &default_stream; stream; stream = stream->next) {
-        for (struct work *work = stream->queued.first; work; work = work->next) work->is_inherited = true;
-        for (struct work *work = stream->unseen.first; work; work = work->next) work->is_inherited = true;
-    }
+void forget_failures(void) {
+    for (struct stream *stream = &default_stream; stream; stream = stream->next)
+        for (struct work *work = stream->unseen.first; work; work = work->next) drop_failure(work);
 }

@@ -23,7 +23,6 @@ struct work {
     int64_t submitted;
     size_t data_bytes;
     bool is_ahead, has_run;
-    bool is_inherited; // from the parent of a fork, which prints its output and reports its failure
     struct problem *failure;
     union {
         struct launch launch;
@@ -80,4 +79,5 @@ void run_all_ahead(void);
 // Gives back freed memory that no work can use, and runs ahead if the queues hold too much.
 void tidy_up(void);
 void let_go_of_stamp(struct stamp *stamp);
-void disown_work(void);
+// Drops the errors that no wait has collected.
+void forget_failures(void);
