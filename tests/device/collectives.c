@@ -76,16 +76,33 @@ struct key {
 
 static struct key key_of(long thread) { return (struct key){(short)(thread % 3), {1, 2, 3, scramble(thread) % 2}}; }
 
+// What the kernels read: the values of each round and block. A thread's key is the same in all.
+struct inputs {
+    float values[ROUNDS][BLOCKS][MOST];
+    struct key keys[MOST];
+};
+
+static struct inputs *inputs_for(long threads) {
+    struct inputs *in = ZEROED(struct inputs, 1);
+    for (long k = 0; k < (long)ROUNDS * BLOCKS; k++)
+        fill_values(in->values[k / BLOCKS][k % BLOCKS], k % BLOCKS, threads, k / BLOCKS);
+    for (long t = 0; t < threads; t++) in->keys[t] = key_of(t);
+    return in;
+}
+
 static void in_warps(struct results *out, long threads, int width) {
+    struct inputs *in = inputs_for(threads);
     hd_launch(BLOCKS, threads) {
         long t = hd_thread_idx().x;
-        if (takes_part(hd_block_idx().x, t, threads))
-            out[hd_global_idx().x] = (struct results){.total = hd_warp_reduce(+, value_of(t, 0), width),
-                                                      .inclusive = hd_warp_inclusive_scan(+, value_of(t, 0), width),
-                                                      .exclusive = hd_warp_exclusive_scan(+, value_of(t, 0), width),
-                                                      .matches = hd_match_any(key_of(t))};
+        float value = in->values[0][hd_block_idx().x][t];
+        if (value != 0)
+            out[hd_global_idx().x] = (struct results){.total = hd_warp_reduce(+, value, width),
+                                                      .inclusive = hd_warp_inclusive_scan(+, value, width),
+                                                      .exclusive = hd_warp_exclusive_scan(+, value, width),
+                                                      .matches = hd_match_any(in->keys[t])};
     }
     WAIT();
+    hd_free(in);
     long lanes = hd_warp_size();
     float values[MOST];
     for (long b = 0; b < BLOCKS; b++) {
@@ -106,28 +123,31 @@ static void in_warps(struct results *out, long threads, int width) {
 
 static void in_blocks(struct results *out, hd_dim3 shape, long rounds) {
     long threads = shape.x * shape.y * shape.z;
+    struct inputs *in = inputs_for(threads);
     hd_launch(BLOCKS, shape) {
-        long b = hd_block_idx().x, t = (hd_thread_idx().z * shape.y + hd_thread_idx().y) * shape.x + hd_thread_idx().x;
-        if (!takes_part(b, t, threads)) continue;
+        long b = hd_block_idx().x, t = hd_warp_idx() * hd_warp_size() + hd_lane();
+        if (in->values[0][b][t] == 0) continue;
         for (long round = 0; round < rounds; round++) {
             struct results *own = &out[(round * BLOCKS + b) * threads + t];
-            own->total = hd_block_reduce(+, value_of(t, round));
-            own->inclusive = hd_block_inclusive_scan(+, value_of(t, round));
-            own->matches = hd_block_broadcast(scramble(t + round), threads - 1);
-            own->exclusive = hd_block_exclusive_scan(+, value_of(t, round));
-            own->votes = hd_barrier_count(t % 3) * 4;
+            float value = in->values[round][b][t];
+            own->total = hd_block_reduce(+, value);
+            own->inclusive = hd_block_inclusive_scan(+, value);
+            own->matches = hd_block_broadcast(t << 32 | round, threads - 1);
+            own->exclusive = hd_block_exclusive_scan(+, value);
+            own->votes = hd_barrier_count(t & 3) * 4;
             own->votes += hd_barrier_all(t > round) * 2;
             own->votes += hd_barrier_any(t == round);
         }
     }
     WAIT();
+    hd_free(in);
     float values[MOST];
     for (long k = 0; k < rounds * BLOCKS; k++) {
         long round = k / BLOCKS, b = k % BLOCKS, count = 0, all = 1, any = 0;
         check_context("%ldx%ldx%ld threads, block %ld, round %ld", shape.x, shape.y, shape.z, b, round);
         fill_values(values, b, threads, round);
         for (long t = 0; t < threads; t++)
-            if (takes_part(b, t, threads)) count += t % 3 != 0, all &= t > round, any |= t == round;
+            if (takes_part(b, t, threads)) count += t % 4 != 0, all &= t > round, any |= t == round;
         float total = before_warp(values, threads, false), before = 0;
         for (long t = 0; t < threads; t++) {
             if (t % hd_warp_size() == 0) before = before_warp(values, t, true);
@@ -135,7 +155,7 @@ static void in_blocks(struct results *out, hd_dim3 shape, long rounds) {
             struct results in_warp = in_segment(values, t, hd_warp_size()), *own = &out[k * threads + t];
             float expected[] = {total, before + in_warp.inclusive, before + in_warp.exclusive};
             CHECK_SAME(&own->total, expected, 3);
-            CHECK_EQUAL(own->matches, scramble(threads - 1 + round));
+            CHECK_EQUAL(own->matches, (threads - 1) << 32 | round);
             CHECK_EQUAL(own->votes, count * 4 + all * 2 + any);
         }
     }
@@ -143,11 +163,12 @@ static void in_blocks(struct results *out, hd_dim3 shape, long rounds) {
 
 // Here hdcc knows that all threads take part, but for the second call, and in the loop, which some leave early.
 static void in_whole_blocks(struct results *out, long threads) {
+    for (long t = 0; t < threads; t++) out[t].inclusive = value_of(t, 0);
     hd_launch(1, threads) {
-        long t = hd_thread_idx().x;
-        out[t].inclusive = hd_block_inclusive_scan(+, value_of(t, 0));
+        int t = (int)hd_thread_idx().x;
+        out[t].inclusive = hd_block_inclusive_scan(+, out[t].inclusive);
         if (t % 2) out[t].matches = hd_warp_reduce(|, (hd_mask)1 << hd_lane());
-        for (long round = 0; round <= t / 40; round++) out[t].votes = hd_block_reduce(+, 1);
+        for (int round = 0; round <= t / 40; round++) out[t].votes = hd_block_reduce(+, 1);
     }
     WAIT();
     float values[MOST];
