@@ -29,6 +29,10 @@ HD_API void *hd_impl_spare_element(size_t bytes);
 // A primitive. The label is a host address, which the device only hands back.
 __attribute__((nothrow)) void hd_impl_refuse_index_if(bool failed, const char *file, int line, long label,
                                                       long dimension, long index, long lower, long extent);
+// A kernel has ended by then, and is faster without a second path.
+#define HD_IMPL_GOES_ON(is_right) (hd_on_device() || (is_right))
+#else
+#define HD_IMPL_GOES_ON(is_right) (is_right)
 #endif
 
 // Gives `index`. The first that is out of bounds is reported, and clears `is_right`.

@@ -39,8 +39,9 @@ HD_IMPL_INLINE void hd_impl_must_be_writable(void *elements) { (void)elements; }
 
 HD_IMPL_INLINE void hd_impl_wrap(struct hd_impl_array *array, const char *label, const hd_indices *dimensions) {
     if (hd_on_host()) array->head->label = hd_impl_keep_label(label);
-    if (hd_impl_lay_out(array, dimensions) && hd_on_host() && !array->data && hd_impl_size(array))
-        hd_impl_refuse_array(array, "hd_array_wrap: the pointer is null, and the array is not empty");
+    if (hd_impl_lay_out(array, dimensions) && hd_on_host())
+        hd_impl_refuses(array, !array->data && hd_impl_size(array),
+                        "hd_array_wrap: the pointer is null, and the array is not empty");
 }
 
 HD_IMPL_INLINE long hd_impl_references(const struct hd_impl_storage *storage) {

@@ -41,12 +41,12 @@
 HD_IMPL_INLINE hd_indices hd_impl_as_indices(hd_indices indices) { return indices; }
 #ifdef __cplusplus
 HD_IMPL_INLINE hd_indices hd_impl_as_indices(long number) { return hd_impl_indices(HD_IMPL_NUMBER, number, 0, 1); }
-#define HD_IMPL_CHOICE(name, d, x) hd_impl_as_indices(x),
+#define HD_IMPL_INDICES(x) hd_impl_as_indices(x)
 #define HD_IMPL_ADDRESS(name, variable) auto name = &(variable)
 #define HD_IMPL_SAME_TYPE(a, b) (std::is_same<const volatile __typeof__(a), const volatile __typeof__(b)>::value)
 #else
 HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indices(HD_IMPL_NUMBER, number, 0, 1); }
-#define HD_IMPL_CHOICE(name, d, x) _Generic((x), hd_indices: hd_impl_as_indices, default: hd_impl_as_number)(x),
+#define HD_IMPL_INDICES(x) _Generic((x), hd_indices: hd_impl_as_indices, default: hd_impl_as_number)(x)
 #define HD_IMPL_ADDRESS(name, variable) __auto_type name = &(variable)
 #define HD_IMPL_SAME_TYPE(a, b) __builtin_types_compatible_p(__typeof__(a), __typeof__(b))
 #endif
@@ -65,11 +65,6 @@ HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indice
     long name##_position = position;                                                                                   \
     HD_IMPL_GOES_ON(name##_is_right) ? name->data + name##_position                                                    \
                                      : (__typeof__(name->data + 0))hd_impl_spare_element(sizeof *name->data)
-#ifdef HD_IMPL_HDCC
-#define HD_IMPL_GOES_ON(is_right) (hd_on_device() || (is_right))
-#else
-#define HD_IMPL_GOES_ON(is_right) (is_right)
-#endif
 #else
 #define HD_IMPL_TERM(name, d, index) +HD_IMPL_INTEGER(index) * HD_IMPL_STRIDE(*name, d)
 #define HD_IMPL_PLACE_OF(name, position) name->data + (position)
@@ -100,9 +95,12 @@ HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indice
     name.data = (__typeof__(name.data + 0))(void *)name##_untyped.data;                                                \
     name
 
-#define HD_IMPL_CHOICES(name, what, rank, ...)                                                                         \
-    HD_IMPL_STATIC_ASSERT(HD_IMPL_HOW_MANY(__VA_ARGS__) == (rank), what " needs one argument for each dimension");     \
-    hd_indices name##_choices[] = {HD_IMPL_MAP(HD_IMPL_CHOICE, name, __VA_ARGS__)}
+#define HD_IMPL_ONE_EACH(what, rank, ...)                                                                              \
+    HD_IMPL_STATIC_ASSERT(HD_IMPL_HOW_MANY(__VA_ARGS__) == (rank), what " needs one argument for each dimension")
+#define HD_IMPL_LISTED(name, d, x) HD_IMPL_INDICES(x),
+#define HD_IMPL_DIMENSIONS(name, what, ...)                                                                            \
+    HD_IMPL_ONE_EACH(what, HD_IMPL_RANK(name), __VA_ARGS__);                                                           \
+    hd_indices name##_dimensions[] = {HD_IMPL_MAP(HD_IMPL_LISTED, name, __VA_ARGS__)}
 #define HD_IMPL_SAME_ELEMENTS(what, a, b)                                                                              \
     HD_IMPL_STATIC_ASSERT(HD_IMPL_SAME_TYPE(*(a), *(b)), what ": the elements differ in type")
 #define HD_IMPL_SAME_RANK(what, a, b) HD_IMPL_STATIC_ASSERT(HD_IMPL_RANK(a) == (b), what)
@@ -126,14 +124,18 @@ HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indice
         name.lower[name##_d] + name.extent[name##_d];                                                                  \
     })
 
+#define HD_IMPL_SLICING(name, ...)                                                                                     \
+    struct hd_impl_slicing name##_slicing = {&name##_untyped, &name##_whole_untyped, 0, true, 0};                      \
+    __VA_ARGS__ hd_impl_end_slice(&name##_slicing)
+#define HD_IMPL_CHOOSE(name, d, x) hd_impl_choose(&name##_slicing, d, HD_IMPL_INDICES(x));
 #define HD_IMPL_KEPT(name, d, x) +(sizeof(__typeof__((void)0, (x))) == sizeof(hd_indices))
 #define HD_IMPL_SLICE(name, Type, array, ...)                                                                          \
     __extension__({                                                                                                    \
         HD_IMPL_VIEW(name, "hd_array_slice", Type, array);                                                             \
-        HD_IMPL_CHOICES(name, "hd_array_slice", HD_IMPL_RANK(name##_whole), __VA_ARGS__);                              \
+        HD_IMPL_ONE_EACH("hd_array_slice", HD_IMPL_RANK(name##_whole), __VA_ARGS__);                                   \
         HD_IMPL_SAME_RANK("hd_array_slice: the type's rank must be the count of spans and HD_ALLs", name,              \
                           HD_IMPL_MAP(HD_IMPL_KEPT, name, __VA_ARGS__));                                               \
-        hd_impl_slice(&name##_untyped, &name##_whole_untyped, name##_choices);                                         \
+        HD_IMPL_SLICING(name, HD_IMPL_MAP(HD_IMPL_CHOOSE, name, __VA_ARGS__));                                         \
         HD_IMPL_GIVE(name);                                                                                            \
     })
 
@@ -141,24 +143,24 @@ HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indice
     __extension__({                                                                                                    \
         HD_IMPL_VIEW(name, "hd_array_as", Type, array);                                                                \
         HD_IMPL_SAME_RANK("hd_array_as: the ranks differ; use hd_array_reshape", name, HD_IMPL_RANK(name##_whole));    \
-        hd_impl_slice(&name##_untyped, &name##_whole_untyped, NULL);                                                   \
+        HD_IMPL_SLICING(name, hd_impl_choose_all(&name##_slicing););                                                   \
         HD_IMPL_GIVE(name);                                                                                            \
     })
 
 #define HD_IMPL_RESHAPE(name, Type, array, ...)                                                                        \
     __extension__({                                                                                                    \
         HD_IMPL_VIEW(name, "hd_array_reshape", Type, array);                                                           \
-        HD_IMPL_CHOICES(name, "hd_array_reshape", HD_IMPL_RANK(name), __VA_ARGS__);                                    \
-        hd_impl_reshape(&name##_untyped, &name##_whole_untyped, name##_choices);                                       \
+        HD_IMPL_DIMENSIONS(name, "hd_array_reshape", __VA_ARGS__);                                                     \
+        hd_impl_reshape(&name##_untyped, &name##_whole_untyped, name##_dimensions);                                    \
         HD_IMPL_GIVE(name);                                                                                            \
     })
 
 #define HD_IMPL_WRAP(name, Type, text, pointer, ...)                                                                   \
     __extension__({                                                                                                    \
         HD_IMPL_RESULT(name, Type);                                                                                    \
-        HD_IMPL_CHOICES(name, "hd_array_wrap", HD_IMPL_RANK(name), __VA_ARGS__);                                       \
+        HD_IMPL_DIMENSIONS(name, "hd_array_wrap", __VA_ARGS__);                                                        \
         name##_untyped.data = (char *)(name.data = (pointer));                                                         \
-        hd_impl_wrap(&name##_untyped, text, name##_choices);                                                           \
+        hd_impl_wrap(&name##_untyped, text, name##_dimensions);                                                        \
         HD_IMPL_GIVE(name);                                                                                            \
     })
 
@@ -179,8 +181,8 @@ HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indice
 #define HD_IMPL_ARRAY_NEW(name, Type, text, space, ...)                                                                \
     __extension__({                                                                                                    \
         HD_IMPL_RESULT(name, Type);                                                                                    \
-        HD_IMPL_CHOICES(name, "hd_array_new", HD_IMPL_RANK(name), __VA_ARGS__);                                        \
-        hd_impl_array_new(&name##_untyped, text, space, name##_choices);                                               \
+        HD_IMPL_DIMENSIONS(name, "hd_array_new", __VA_ARGS__);                                                         \
+        hd_impl_array_new(&name##_untyped, text, space, name##_dimensions);                                            \
         HD_IMPL_GIVE(name);                                                                                            \
     })
 

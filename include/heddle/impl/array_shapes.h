@@ -43,6 +43,11 @@ HD_IMPL_INLINE int hd_impl_dimension(const struct hd_impl_array *array, int k) {
     return array->order == HD_IMPL_FORTRAN_ORDER ? k : array->rank - 1 - k;
 }
 
+// A constant where the type makes it one.
+HD_IMPL_INLINE long hd_impl_stride(const struct hd_impl_array *array, int d) {
+    return array->order != HD_IMPL_ANY_ORDER && d == hd_impl_dimension(array, 0) ? 1 : array->stride[d];
+}
+
 HD_IMPL_INLINE long hd_impl_size(const struct hd_impl_array *array) {
     long size = 1;
     for (int d = 0; d < array->rank; d++) size *= array->extent[d];
@@ -68,9 +73,10 @@ HD_IMPL_INLINE bool hd_impl_make_empty(struct hd_impl_array *array) {
     return false;
 }
 
-HD_IMPL_INLINE bool hd_impl_refuse_array(struct hd_impl_array *array, const char *cause) {
-    hd_impl_invalid(cause, array->file, array->line);
-    return hd_impl_make_empty(array);
+// Gives whether to give up, with the array empty.
+HD_IMPL_INLINE bool hd_impl_refuses(struct hd_impl_array *array, bool is_wrong, const char *cause) {
+    if (is_wrong) hd_impl_invalid(cause, array->file, array->line);
+    return !HD_IMPL_GOES_ON(!is_wrong) && !hd_impl_make_empty(array);
 }
 
 HD_IMPL_INLINE void hd_impl_find_offset(struct hd_impl_array *array) {
@@ -84,9 +90,10 @@ HD_IMPL_INLINE bool hd_impl_find_strides(struct hd_impl_array *array) {
     for (int k = 0; k < array->rank; k++) {
         int d = hd_impl_dimension(array, k);
         long extent = array->extent[d] ? array->extent[d] : 1;
-        if (extent < 0) return hd_impl_refuse_array(array, "an extent of the array is negative");
-        if (__builtin_mul_overflow(bytes, extent, &bytes))
-            return hd_impl_refuse_array(array, "the array's size in bytes overflows");
+        if (hd_impl_refuses(array, extent < 0, "an extent of the array is negative") ||
+            hd_impl_refuses(array, hd_on_host() && __builtin_mul_overflow(bytes, extent, &bytes),
+                            "the array's size in bytes overflows"))
+            return false;
         array->stride[d] = size;
         size *= extent;
     }
@@ -97,8 +104,9 @@ HD_IMPL_INLINE bool hd_impl_find_strides(struct hd_impl_array *array) {
 HD_IMPL_INLINE bool hd_impl_lay_out(struct hd_impl_array *array, const hd_indices *dimensions) {
     for (int d = 0; d < array->rank; d++) {
         hd_indices given = dimensions[d];
-        if (given.kind == HD_IMPL_ALL || given.step != 1)
-            return hd_impl_refuse_array(array, "only a slice takes HD_ALL or a step; give an extent or bounds");
+        if (hd_impl_refuses(array, given.kind == HD_IMPL_ALL || given.step != 1,
+                            "only a slice takes HD_ALL or a step; give an extent or bounds"))
+            return false;
         array->lower[d] = given.kind == HD_IMPL_SOME ? given.first : array->order == HD_IMPL_FORTRAN_ORDER;
         array->extent[d] = given.kind != HD_IMPL_SOME ? given.first
                            : given.end > given.first  ? given.end - given.first
@@ -113,54 +121,77 @@ HD_IMPL_INLINE void hd_impl_share(struct hd_impl_array *view, const struct hd_im
     view->head->label = array->head->label;
 }
 
-HD_IMPL_INLINE bool hd_impl_reshape(struct hd_impl_array *view, const struct hd_impl_array *array,
+HD_IMPL_INLINE void hd_impl_reshape(struct hd_impl_array *view, const struct hd_impl_array *array,
                                     const hd_indices *dimensions) {
     hd_impl_share(view, array);
-    if (!hd_impl_lay_out(view, dimensions)) return false;
-    if (!hd_impl_is_contiguous(array))
-        return hd_impl_refuse_array(view, "hd_array_reshape: the array is not contiguous; reshape a clone of it");
-    if (hd_impl_size(view) == hd_impl_size(array)) return true;
-    return hd_impl_refuse_array(view, "hd_array_reshape: the two shapes differ in their count of elements");
+    if (hd_impl_lay_out(view, dimensions) &&
+        !hd_impl_refuses(view, !hd_impl_is_contiguous(array),
+                         "hd_array_reshape: the array is not contiguous; reshape a clone of it"))
+        hd_impl_refuses(view, hd_impl_size(view) != hd_impl_size(array),
+                        "hd_array_reshape: the two shapes differ in their count of elements");
 }
 
-// Gives the count of indices chosen, or -1 after an error.
-HD_IMPL_INLINE long hd_impl_count_chosen(const struct hd_impl_array *array, int d, hd_indices choice) {
-    bool is_right = choice.step > 0;
-    if (!is_right) return hd_impl_invalid("the step of a span must be positive", array->file, array->line), -1;
-    if (choice.kind == HD_IMPL_ALL) return array->extent[d];
-    if (choice.kind == HD_IMPL_SOME && choice.end <= choice.first) return 0;
-    long steps = choice.kind == HD_IMPL_SOME ? (choice.end - 1 - choice.first) / choice.step : 0;
-    for (int k = 0; k < 2 && (HEDDLE_CHECK_BOUNDS || hd_on_host()); k++)
-        hd_impl_check_index(&is_right, array->head->label, d, choice.first + k * steps * choice.step, array->lower[d],
-                            array->extent[d], array->file, array->line);
-    return is_right ? steps + 1 : -1;
+// A slice takes one call for each dimension. A loop over them would be too long to unroll, and keep the view in memory.
+struct hd_impl_slicing {
+    struct hd_impl_array *view;
+    const struct hd_impl_array *array;
+    int kept;
+    bool is_right;
+    long skipped; // elements before the view's first
+};
+
+HD_IMPL_INLINE void hd_impl_keep(struct hd_impl_slicing *slicing, long lower, long extent, long stride) {
+    slicing->view->lower[slicing->kept] = lower;
+    slicing->view->extent[slicing->kept] = extent;
+    slicing->view->stride[slicing->kept++] = stride;
 }
 
-// Without `choices`, takes all.
-HD_IMPL_INLINE bool hd_impl_slice(struct hd_impl_array *view, const struct hd_impl_array *array,
-                                  const hd_indices *choices) {
-    long skipped = 0;
-    hd_impl_share(view, array);
-    for (int d = 0, kept = 0; d < array->rank; d++) {
-        hd_indices choice = choices ? choices[d] : hd_impl_indices(HD_IMPL_ALL, 0, 0, 1);
-        long count = hd_impl_count_chosen(array, d, choice);
-        if (count < 0) return hd_impl_make_empty(view);
-        if (count && choice.kind != HD_IMPL_ALL) skipped += (choice.first - array->lower[d]) * array->stride[d];
-        if (choice.kind == HD_IMPL_NUMBER) continue;
-        view->lower[kept] = choice.kind == HD_IMPL_ALL ? array->lower[d] : view->order == HD_IMPL_FORTRAN_ORDER;
-        view->extent[kept] = count;
-        view->stride[kept++] = array->stride[d] * choice.step;
+HD_IMPL_INLINE void hd_impl_choose(struct hd_impl_slicing *slicing, int d, hd_indices choice) {
+    const struct hd_impl_array *array = slicing->array;
+    long lower = array->lower[d], extent = array->extent[d], stride = hd_impl_stride(array, d), count = 1;
+    if (choice.kind == HD_IMPL_ALL) {
+        hd_impl_keep(slicing, lower, extent, stride);
+        return;
+    }
+    if (choice.kind == HD_IMPL_SOME) {
+        if (slicing->is_right)
+            slicing->is_right =
+                !hd_impl_refuses(slicing->view, choice.step <= 0, "the step of a span must be positive");
+        count = choice.end > choice.first && choice.step > 0 ? (choice.end - 1 - choice.first) / choice.step + 1 : 0;
+        hd_impl_keep(slicing, slicing->view->order == HD_IMPL_FORTRAN_ORDER, count, stride * choice.step);
+    }
+    if (count && (HEDDLE_CHECK_BOUNDS || hd_on_host())) {
+        long first = choice.first, last = first + (count - 1) * choice.step;
+        bool starts_inside = first >= lower && first < lower + extent;
+        hd_impl_check_index(&slicing->is_right, array->head->label, d, starts_inside ? last : first, lower, extent,
+                            array->file, array->line);
+    }
+    slicing->skipped += count ? (choice.first - lower) * stride : 0;
+}
+
+HD_IMPL_INLINE void hd_impl_choose_all(struct hd_impl_slicing *slicing) {
+    const struct hd_impl_array *array = slicing->array;
+    for (int d = 0; d < array->rank; d++)
+        hd_impl_keep(slicing, array->lower[d], array->extent[d], hd_impl_stride(array, d));
+}
+
+HD_IMPL_INLINE void hd_impl_end_slice(const struct hd_impl_slicing *slicing) {
+    struct hd_impl_array *view = slicing->view;
+    hd_impl_share(view, slicing->array);
+    if (!slicing->is_right) {
+        hd_impl_make_empty(view);
+        return;
     }
     if (view->order != HD_IMPL_ANY_ORDER) {
         int d = hd_impl_dimension(view, 0);
-        if (view->stride[d] != 1 && view->extent[d] > 1 && hd_impl_size(view))
-            return hd_impl_refuse_array(view, "the view's type says that its fastest index has stride 1, and here it "
-                                              "has not; declare the type with hd_strided_array");
+        if (hd_impl_refuses(view, view->stride[d] != 1 && view->extent[d] > 1 && hd_impl_size(view),
+                            "the view's type says that its fastest index has stride 1, and here it has not; declare "
+                            "the type with hd_strided_array"))
+            return;
         view->stride[d] = 1;
     }
-    view->data += skipped * view->element_bytes;
+    view->data += slicing->skipped * view->element_bytes;
     hd_impl_find_offset(view);
-    return true;
 }
 
 #endif

@@ -89,8 +89,9 @@ HD_IMPL_INLINE void hd_impl_adopt(struct hd_impl_array *array, struct hd_impl_st
 }
 
 HD_IMPL_INLINE bool hd_impl_allocate(struct hd_impl_array *array, hd_space space) {
-    if ((unsigned)space > (unsigned)HD_PINNED)
-        return hd_impl_refuse_array(array, "an array's space must be HD_HOST, HD_DEVICE, HD_UNIFIED or HD_PINNED");
+    if (hd_impl_refuses(array, (unsigned)space > (unsigned)HD_PINNED,
+                        "an array's space must be HD_HOST, HD_DEVICE, HD_UNIFIED or HD_PINNED"))
+        return false;
     struct hd_impl_storage *storage =
         hd_impl_new_storage(array, space, hd_impl_size(array) * array->element_bytes, NULL);
     if (!storage) return hd_impl_make_empty(array);

@@ -29,10 +29,14 @@ HD_IMPL_INLINE uint32_t *hd_impl_tally(void) {
     return &tally;
 }
 
-// A mask's highest lane; 0 if it has none.
+// A mask's highest lane; 0 if it has none. It is a float's exponent, because few processors count the zeros of a
+// vector. With the next bit cleared, rounding cannot raise it.
 HD_IMPL_INLINE unsigned hd_impl_last_lane(hd_mask mask) {
-    if (hd_impl_warp_size() <= 32) return 31 - (unsigned)__builtin_clz((uint32_t)mask | 1);
-    return 63 - (unsigned)__builtin_clzll(mask | 1);
+    bool is_high = hd_impl_warp_size() > 32 && mask >> 32;
+    uint32_t word = (uint32_t)(is_high ? mask >> 32 : mask) | 1;
+    float rounded = (float)(word & ~(word >> 1));
+    __builtin_memcpy(&word, &rounded, sizeof word);
+    return (word >> 23) - 127 + (is_high ? 32 : 0);
 }
 
 HD_IMPL_INLINE hd_mask hd_impl_lanes_below(unsigned count) {
