@@ -26,7 +26,8 @@ static hd_indices any_span(long count) {
         typedef hd_fortran_array(T, 4) turned;                                                                         \
         typedef hd_strided_array(T, 4) part;                                                                           \
         static T first[CELLS], expected[CELLS], actual[CELLS];                                                         \
-        for (size_t k = 0; k < sizeof first; k++) ((char *)first)[k] = (char)below(256), ((char *)expected)[k] = 1;    \
+        for (long k = 0; k < CELLS * (long)sizeof(T); k++)                                                             \
+            ((char *)first)[k] = (char)below(256), ((char *)expected)[k] = 1;                                          \
         hd_indices all = hd_span(0, SIDE);                                                                             \
         hd_scoped block source =                                                                                       \
             hd_array_clone(block, hd_array_wrap(block, "from", first, all, all, all, all), from_space);                \
