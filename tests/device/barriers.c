@@ -151,6 +151,26 @@ static void private_arrays_survive(long threads, long *out) {
     for (long i = 0; i < 2 * threads; i++) CHECK_EQUAL(out[i], i * CELLS + CELLS * (CELLS - 1) / 2 + 10);
 }
 
+// The compiler cannot see that all threads take as many turns, so on a GPU the loop has a mask of its own. That is
+// known only after those that finish have left.
+static void votes_in_a_loop_after_some_have_finished(long threads, long *out) {
+    hd_memset(out, 0, BLOCKS * threads * sizeof *out);
+    hd_launch(BLOCKS, threads) {
+        long t = hd_thread_idx().x, *own = &out[hd_global_idx().x], votes = 0, turns = 3 + *own;
+        if (t % 4 != 0) {
+            hd_atomic_sub(own, 1);
+            continue;
+        }
+        do {
+            hd_barrier();
+            votes += hd_warp_all(t % 4 == 0);
+        } while (votes < turns);
+        *own = votes;
+    }
+    WAIT();
+    for (long k = 0; k < BLOCKS * threads; k++) CHECK_EQUAL(out[k], k % threads % 4 ? -1 : 3);
+}
+
 int main(void) {
     static const long blocks[] = {1, 2, 7, 32, 33, 96, 200, MOST};
     long *out = ZEROED(long, BLOCKS *MOST);
@@ -162,6 +182,7 @@ int main(void) {
         writes_of_finishing_threads_come_first(blocks[k], out);
         values_are_not_recomputed(blocks[k], out);
         private_arrays_survive(blocks[k], out);
+        votes_in_a_loop_after_some_have_finished(blocks[k], out);
     }
     hd_free(out);
     return verdict();

@@ -1,5 +1,6 @@
 #include "targets/gpu/masks.h"
 
+#include "diagnostics.h"
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/passes.h"
@@ -17,6 +18,7 @@ struct edge {
 // Each mask lives in a variable, and mem2reg builds the phis.
 struct masker {
     LLVMValueRef function;
+    const Cfg *cfg;     // from before any gate
     GHashTable *voters; // the blocks from which a lane must go through a vote; NULL for all
     bool is_demoted;
 };
@@ -88,13 +90,21 @@ static void vote_at_branch(const struct masker *masker, const struct step *step,
 
 static GArray *visit(struct masker *masker, const struct step *step, LLVMValueRef mask);
 
+// That of the preheader, or of a gate that has come between and only then gives the loop its mask.
+static LLVMValueRef branch_into(const struct masker *masker, const struct cfg_block *header) {
+    ir_foreach_user(branch, LLVMBasicBlockAsValue(header->block)) {
+        const struct cfg_block *from = cfg_find(masker->cfg, LLVMGetInstructionParent(branch));
+        if (!from || !cfg_loop_holds(header->loop, from)) return branch;
+    }
+    internal_error("a loop has no way in");
+}
+
 static GArray *visit_loop(struct masker *masker, const struct step *step, LLVMValueRef mask) {
     const struct cfg_block *header = step->node->first;
     bool narrows = step->node->loop->diverges && step->body->is_marked;
     LLVMValueRef running = narrows ? new_mask(masker) : mask;
     if (narrows) {
-        // The header's dominator is its preheader.
-        g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetBasicBlockTerminator(header->dominator->block));
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(branch_into(masker, header));
         LLVMBuildStore(builder, ir_load_local(builder, mask), running);
     }
     GArray *edges = visit(masker, step->body, running);
@@ -145,7 +155,7 @@ static bool crosses_lanes(LLVMValueRef instruction, const void *unused) {
 void compute_masks(LLVMValueRef thread, const Regions *regions, bool barriers_await_exits) {
     g_autoptr(Schedule) schedule = schedule_new(regions, crosses_lanes, NULL);
     g_autoptr(GHashTable) voters = barriers_await_exits ? blocks_before_meetings(regions->cfg) : NULL;
-    struct masker masker = {thread, voters, false};
+    struct masker masker = {thread, regions->cfg, voters, false};
     g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(thread);
     LLVMValueRef mask = new_mask(&masker);
     LLVMBuildStore(builder, ir_call_named(builder, "hd_gpu_warp_mask", ir_int(32), NULL, 0), mask);
