@@ -13,7 +13,8 @@ void hd_impl_bring_home(const struct hd_impl_work *work, struct sort sort, long 
 }
 
 static sorter *sorter_for(const struct hd_impl_work *work, struct sort sort) {
-    if (!work->is_on_cpu) return sort.key_bytes == 8 ? hd_impl_gpu_sort64 : hd_impl_gpu_sort32;
+    if (!work->is_on_cpu && sort.key_bytes == 8) return hd_impl_gpu_sort64;
+    if (!work->is_on_cpu) return sort.is_real ? hd_impl_gpu_sort_floats : hd_impl_gpu_sort32;
     if (sort.key_bytes == 8) return sort.is_real ? hd_impl_cpu_sort_doubles : hd_impl_cpu_sort64;
     if (sort.key_bytes == 4) return sort.is_real ? hd_impl_cpu_sort_floats : hd_impl_cpu_sort32;
     return hd_impl_cpu_sort_narrow;

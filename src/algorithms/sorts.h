@@ -19,13 +19,13 @@ struct sort {
 
 #define INFINITY_BITS(T) ((T)(sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000))
 
-// Both zeros have one rank, and so have all NaNs, just above infinity.
+// Both zeros have one rank, and all NaNs have the highest.
 #define DEFINE_RANK(name, T)                                                                                           \
     static inline T name(T bits, int bytes, bool is_real, T zero) {                                                    \
         if (is_real) {                                                                                                 \
             T magnitude = bits & (T) - 1 >> 1, infinity = INFINITY_BITS(T);                                            \
             T sign = -(bits >> (8 * sizeof(T) - 1));                                                                   \
-            bits = magnitude > infinity ? infinity + 1 : (magnitude ^ sign) - sign;                                    \
+            bits = magnitude > infinity ? (T) - 1 >> 1 : (magnitude ^ sign) - sign;                                    \
         }                                                                                                              \
         return (bits - zero) & (T)all_bits(bytes);                                                                     \
     }
@@ -41,4 +41,4 @@ HIDDEN void hd_impl_bring_home(const struct hd_impl_work *work, struct sort sort
 // Each asks for the rest of its temporary memory before it moves anything.
 typedef void sorter(struct hd_impl_work *work, struct sort sort);
 HIDDEN sorter hd_impl_cpu_sort_narrow, hd_impl_cpu_sort32, hd_impl_cpu_sort64, hd_impl_cpu_sort_floats,
-    hd_impl_cpu_sort_doubles, hd_impl_gpu_sort32, hd_impl_gpu_sort64;
+    hd_impl_cpu_sort_doubles, hd_impl_gpu_sort32, hd_impl_gpu_sort_floats, hd_impl_gpu_sort64;

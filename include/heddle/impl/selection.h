@@ -49,13 +49,6 @@ HD_IMPL_INLINE void hd_impl_mark_kept(uint16_t *marks, long tile, unsigned kept)
 // Word 0 of the board ends as one more than the count of all that are kept.
 HD_IMPL_INLINE void hd_impl_move_kept(struct hd_impl_board board, long tile, unsigned kept, void *to, const void *from,
                                       size_t bytes, size_t unit) {
-    const char *own = (const char *)from + (size_t)(hd_impl_first_of_warp(tile) + hd_lane()) * bytes;
-    size_t stride = (size_t)hd_warp_size() * bytes;
-    // Small elements come from the cache again, and arrive while the block waits.
-    uint64_t held[HD_IMPL_FAN] = {0};
-    for (int k = 0; k < HD_IMPL_FAN; k++)
-        if (bytes <= sizeof *held && kept >> k & 1) hd_impl_move(&held[k], own + (size_t)k * stride, bytes, unit);
-
     uint32_t count = (uint32_t)__builtin_popcount(kept), through = hd_block_inclusive_scan(+, count), before = 0;
     const uint32_t *carries = hd_impl_count_back(board, tile, through);
     for (int level = 0; level < hd_impl_levels((1 << 30) / HD_IMPL_TILE - 1); level++) before += carries[level];
@@ -63,12 +56,22 @@ HD_IMPL_INLINE void hd_impl_move_kept(struct hd_impl_board board, long tile, uns
         __atomic_store_n(board.words, before + through + 1, __ATOMIC_RELAXED);
 
     before += hd_shfl(through - count, 0);
-    for (int k = 0; k < HD_IMPL_FAN; k++) {
-        hd_mask lanes = hd_ballot(kept >> k & 1);
-        uint32_t index = before + (uint32_t)hd_mask_count(lanes & ((UINT64_C(1) << hd_lane()) - 1));
-        const void *element = bytes <= sizeof *held ? (const void *)&held[k] : own + (size_t)k * stride;
-        if (kept >> k & 1) hd_impl_move((char *)to + index * bytes, element, bytes, unit);
-        before += (uint32_t)hd_mask_count(lanes);
+    const char *own = (const char *)from + (size_t)(hd_impl_first_of_warp(tile) + hd_lane()) * bytes;
+    size_t stride = (size_t)hd_warp_size() * bytes;
+    // The elements come from the cache again, small ones four at a time. Holding all would halve the blocks that fit.
+#pragma nounroll
+    for (int group = 0; group < HD_IMPL_FAN / 4; group++, kept >>= 4, own += 4 * stride) {
+        uint64_t held[4] = {0};
+        for (unsigned k = 0; k < 4; k++)
+            if (bytes <= sizeof *held && kept & 1U << k) hd_impl_move(&held[k], own + k * stride, bytes, unit);
+#pragma unroll
+        for (unsigned k = 0; k < 4; k++) {
+            hd_mask lanes = hd_ballot(kept & 1U << k);
+            uint32_t index = before + (uint32_t)hd_mask_count(lanes & ((UINT64_C(1) << hd_lane()) - 1));
+            const void *element = bytes <= sizeof *held ? (const void *)&held[k] : own + k * stride;
+            if (kept & 1U << k) hd_impl_move((char *)to + index * bytes, element, bytes, unit);
+            before += (uint32_t)hd_mask_count(lanes);
+        }
     }
 }
 #endif
@@ -78,6 +81,13 @@ HD_IMPL_INLINE void hd_impl_move_kept(struct hd_impl_board board, long tile, uns
         sizeof(__typeof__(to)) == sizeof(__typeof__(from)) &&                                                          \
             (HD_IMPL_CLASS(to) == HD_IMPL_CLASS(from) || (HD_IMPL_IS_INTEGER(to) && HD_IMPL_IS_INTEGER(from))),        \
         title " copies between elements of one type; convert with hd_transform")
+
+// A whole tile has a loop of its own, whose loads can all be in flight at once.
+#define HD_IMPL_TEST_ELEMENTS(name, goes_on, x, ...)                                                                   \
+    for (int name##_k = 0; goes_on; name##_k++) {                                                                      \
+        HD_IMPL_ELEMENT(x, name##_in + name##_first, name##_k * hd_warp_size());                                       \
+        name##_kept |= (unsigned)(bool)(__VA_ARGS__) << name##_k;                                                      \
+    }
 
 #define HD_IMPL_COPY_IF(name, destination, source, n, x, ...)                                                          \
     __extension__({                                                                                                    \
@@ -100,12 +110,12 @@ HD_IMPL_INLINE void hd_impl_move_kept(struct hd_impl_board board, long tile, uns
                     long name##_tile = name##_moves ? hd_impl_take_tile(name##_plan.board) : hd_impl_block_idx(0);     \
                     long name##_first = hd_impl_first_of_warp(name##_tile) + hd_lane();                                \
                     unsigned name##_kept = 0;                                                                          \
-                    for (int name##_k = 0; name##_k < HD_IMPL_FAN; name##_k++) {                                       \
-                        long name##_index = name##_first + name##_k * hd_warp_size();                                  \
-                        if (name##_index >= name##_count) continue;                                                    \
-                        HD_IMPL_ELEMENT(x, name##_in, name##_index);                                                   \
-                        name##_kept |= (unsigned)(bool)(__VA_ARGS__) << name##_k;                                      \
-                    }                                                                                                  \
+                    if (name##_count - name##_tile * HD_IMPL_TILE >= HD_IMPL_TILE)                                     \
+                        HD_IMPL_TEST_ELEMENTS(name, name##_k < HD_IMPL_FAN, x, __VA_ARGS__)                            \
+                    else                                                                                               \
+                        HD_IMPL_TEST_ELEMENTS(                                                                         \
+                            name, name##_k < HD_IMPL_FAN && name##_first + name##_k * hd_warp_size() < name##_count,   \
+                            x, __VA_ARGS__)                                                                            \
                     if (!name##_moves) hd_impl_mark_kept(name##_plan.marks, name##_tile, name##_kept);                 \
                     else                                                                                               \
                         hd_impl_move_kept(name##_plan.board, name##_tile, name##_kept, name##_out,                     \

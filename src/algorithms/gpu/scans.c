@@ -58,11 +58,11 @@ static inline void transpose(void *elements, int bytes, bool to_runs) {
             hd_barrier();                                                                                              \
             T in_tile = name##_carry(rows, row);                                                                       \
             const T *carries = name##_look_back(board, tile, in_tile + (in_row + sum));                                \
-            for (int level = 0; level < hd_impl_levels(tile) && HD_IMPL_IS_INTEGER(sum); level++)                      \
+            _Pragma("nounroll") for (int level = 0; level < hd_impl_levels(tile) && HD_IMPL_IS_INTEGER(sum); level++)  \
                 in_tile += carries[level];                                                                             \
             for (int k = 0; k < FAN; k++) own[k] = in_tile + (in_row + own[k]);                                        \
-            for (int level = 0; level < hd_impl_levels(tile) && !HD_IMPL_IS_INTEGER(sum); level++)                     \
-                for (int k = 0; k < FAN; k++) own[k] = carries[level] + own[k];                                        \
+            _Pragma("nounroll") for (int level = 0; level < hd_impl_levels(tile) && !HD_IMPL_IS_INTEGER(sum);          \
+                                     level++) for (int k = 0; k < FAN; k++) own[k] = carries[level] + own[k];          \
             if (scan.is_exclusive && tile == 0 && thread == 0) own[0] = 0;                                             \
             transpose(own, sizeof(T), false);                                                                          \
             for (int k = 0; k < FAN; k++)                                                                              \

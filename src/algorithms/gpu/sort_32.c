@@ -1,8 +1,9 @@
-// A GPU's sort for keys of up to 32 bits.
+// A GPU's sort for integers of up to 32 bits.
 #include <stdint.h>
 
 typedef uint32_t key;
 #define KEY_BYTES sort.key_bytes
+#define IS_REAL false
 #define ROWS 16
 #include "sort_passes.h"
 

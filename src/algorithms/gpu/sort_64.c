@@ -3,6 +3,7 @@
 
 typedef uint64_t key;
 #define KEY_BYTES 8
+#define IS_REAL sort.is_real
 #define ROWS 8
 #include "sort_passes.h"
 

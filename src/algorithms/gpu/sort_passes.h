@@ -1,6 +1,6 @@
 // A radix sort with a pass for each byte, lowest first. Each block counts the digits of its span of tiles, a scan turns
 // the counts into places, and the block moves its tiles there. No block waits for another. The including file defines
-// the type `key`, and KEY_BYTES and ROWS, the keys that a thread holds.
+// the type `key`, and KEY_BYTES, IS_REAL and ROWS, the keys that a thread holds.
 #pragma once
 
 #include <heddle.h>
@@ -27,7 +27,7 @@ struct pass {
 DEFINE_RANK(rank_of_bits, key)
 
 static inline unsigned digit_of(struct sort sort, struct pass pass, key bits) {
-    return (unsigned)(rank_of_bits(bits, KEY_BYTES, sort.is_real, (key)sort.zero) >> pass.shift) % DIGITS;
+    return (unsigned)(rank_of_bits(bits, sizeof(key), IS_REAL, (key)sort.zero) >> pass.shift) % DIGITS;
 }
 
 static inline long end_of_span(struct sort sort, struct pass pass) {
@@ -35,15 +35,20 @@ static inline long end_of_span(struct sort sort, struct pass pass) {
     return end < sort.n ? end : sort.n;
 }
 
-// Loads a thread's keys, which lie `stride` apart and stop before `left`.
+// Loads a thread's keys, which lie `stride` apart. From `left` on they are the highest there is, so that they sort
+// last.
 static inline void load_keys(struct sort sort, struct pass pass, key *own, long first, int stride, int left) {
-    if (KEY_BYTES == sizeof(key))
-        for (int k = 0; k < ROWS; k++)
-            own[k] = k * stride < left ? ((const key *)pass.from.keys)[first + k * stride] : 0;
-    else
-        for (int k = 0; k < ROWS; k++)
-            own[k] = k * stride < left ? (key)load_bits(pass.from.keys, first + k * stride, KEY_BYTES == 1 ? 1 : 2) : 0;
-    (void)sort;
+    if (KEY_BYTES == sizeof(key) && (ROWS - 1) * stride < left) {
+        for (int k = 0; k < ROWS; k++) own[k] = ((const key *)pass.from.keys + first)[k * stride];
+        return;
+    }
+    // One load at a time takes few registers.
+    for (int k = 0; k < ROWS; k++) own[k] = 0;
+#pragma nounroll
+    for (int at = 0; at < ROWS * stride; at += stride) {
+        for (int k = 1; k < ROWS; k++) own[k - 1] = own[k];
+        own[ROWS - 1] = at < left ? (key)load_bits(pass.from.keys, first + at, KEY_BYTES) : (key)sort.zero - 1;
+    }
 }
 
 static void count_digits(struct sort sort, struct pass pass) {
@@ -66,12 +71,13 @@ static void count_digits(struct sort sort, struct pass pass) {
 
 // A ballot for each bit takes the same time for any digits, while hd_match_any takes longer the more they differ.
 static inline hd_mask lanes_with(unsigned digit) {
-    hd_mask lanes = hd_active_mask();
+    hd_mask others = 0;
     for (int bit = 0; bit < DIGIT_BITS; bit++) {
-        bool is_set = digit >> bit & 1;
-        lanes &= hd_ballot(is_set) ^ (is_set ? 0 : ~(hd_mask)0);
+        bool is_clear = !(digit & 1U << bit);
+        hd_mask clear = hd_ballot(is_clear);
+        others |= is_clear ? ~clear : clear;
     }
-    return lanes;
+    return ~others & UINT64_MAX >> (64 - hd_warp_size());
 }
 
 // Gives how many of the warp's earlier keys have this digit, and counts this one.
@@ -92,18 +98,23 @@ static void scatter(struct sort sort, struct pass pass) {
         hd_shared long offsets[DIGITS]; // from a place in the tile to one in the array
         int thread = (int)hd_thread_idx().x, width = hd_warp_size(), warp = hd_warp_idx();
         int rankers = THREADS / width < MOST_RANKERS ? THREADS / width : MOST_RANKERS, tile = rankers * width * ROWS;
-        int own_first = warp * width * ROWS + hd_lane();
+        bool is_ranker = rankers * width == THREADS || warp < rankers;
         long place = pass.places[thread * pass.blocks + hd_block_idx().x], end = end_of_span(sort, pass);
         for (long first = hd_block_idx().x * pass.span; first < end; first += tile) {
             int length = end - first < tile ? (int)(end - first) : tile;
+            // The shift gives 0, but keeps all that follows from this index from being held in registers across tiles.
+            int own_first = warp * width * ROWS + hd_lane() + (int)(first >> 62);
             key own[ROWS];
             unsigned ranks[ROWS] = {0};
             load_keys(sort, pass, own, first + own_first, width, length - own_first);
             for (int k = 0; k < rankers; k++) counts[k][thread] = 0;
             hd_barrier();
-            // Rows past the end take the last digit, so they land past the end too.
-            for (int k = 0; k < ROWS && warp < rankers; k++) {
-                unsigned digit = own_first + k * width < length ? digit_of(sort, pass, own[k]) : DIGITS - 1;
+#pragma unroll
+            for (int k = 0; k < ROWS; k++) {
+                if (!is_ranker) break;
+                // Without this false dependence, ptxas starts all ballots at once, in twice the registers.
+                unsigned nothing = k < 2 ? 0 : ranks[k - 2] >> (15 + DIGIT_BITS);
+                unsigned digit = digit_of(sort, pass, own[k] + nothing);
                 ranks[k] = rank_in_warp(counts[warp], digit) << DIGIT_BITS | digit;
             }
             hd_barrier();
@@ -120,12 +131,22 @@ static void scatter(struct sort sort, struct pass pass) {
             }
             hd_barrier();
 
-            for (int k = 0; k < ROWS && warp < rankers; k++) {
+#pragma unroll
+            for (int k = 0; k < ROWS; k++) {
+                if (!is_ranker) break;
                 unsigned at = counts[warp][ranks[k] % DIGITS] + ranks[k] / DIGITS;
                 sorted[at] = own[k];
                 if (sort.value_bytes) origins[at] = (uint16_t)(own_first + k * width);
             }
             hd_barrier();
+            if (!sort.value_bytes && KEY_BYTES == sizeof(key) && length == TILE) {
+                for (int k = 0; k < ROWS; k++) {
+                    key bits = sorted[thread + k * THREADS];
+                    ((key *)pass.to.keys + thread + k * THREADS)[offsets[digit_of(sort, pass, bits)]] = bits;
+                }
+                continue;
+            }
+#pragma nounroll
             for (int at = thread; at < length; at += THREADS) {
                 long to = offsets[digit_of(sort, pass, sorted[at])] + at;
                 store_bits(pass.to.keys, to, KEY_BYTES, sorted[at]);
