@@ -2,7 +2,8 @@
 include_directories(. "${PROJECT_SOURCE_DIR}/include")
 
 set(objects "")
-foreach(name black_scholes block_scan count empty_launch mandelbrot matmul shuffle_sum stencil stream sum tree_dot)
+foreach(name black_scholes block_scan count empty_launch mandelbrot matmul shuffle_sum sorting stencil stream sum
+             tree_dot)
   hdcc_object("${CMAKE_CURRENT_BINARY_DIR}/${name}.o" heddle/${name}.c -O2 "-I${CMAKE_CURRENT_SOURCE_DIR}")
   list(APPEND objects "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
 endforeach()

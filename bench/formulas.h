@@ -15,6 +15,7 @@
 #define STENCIL_NEIGHBOUR 0.125
 #define COUNTED_VALUE 2
 #define SOUGHT_INDEX(n) ((n) / 10 * 7)
+#define IS_KEPT(value) ((value) % 2 == 0)
 #define SCAN_LENGTH 256
 #define MANDELBROT_STEPS 256
 #define INTEREST_RATE 0.02f

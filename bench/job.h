@@ -20,7 +20,7 @@ typedef void kernel(const struct job *job);
     apply(stream_copy) apply(stream_scale) apply(stream_add) apply(stream_triad) apply(stream_dot)                     \
     apply(stencil_2d) apply(stencil_3d) apply(count) apply(mandelbrot) apply(shuffle_sum) apply(tree_dot)              \
     apply(empty_launch) apply(black_scholes) apply(matmul) apply(block_scan) apply(count_bytes) apply(sum_floats)      \
-    apply(sum_doubles) apply(sum_ints) apply(find) apply(stencil_arrays)
+    apply(sum_doubles) apply(sum_ints) apply(find) apply(stencil_arrays) apply(scan) apply(copy_if) apply(sort)
 // clang-format on
 
 #define DECLARE_KERNEL(name) kernel heddle_##name, openmp_##name;

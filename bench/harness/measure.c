@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "problem.h"
+#include "references.h"
 
 #include <heddle.h>
 #include <stdlib.h>
@@ -47,11 +48,6 @@ bool try_once(const struct row *row, enum side sides) {
     bool right = first_calls_are_right(&problem, sides);
     problem_free(&problem);
     return right;
-}
-
-static int compare_doubles(const void *first, const void *second) {
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
 }
 
 bool measure(const struct row *row, enum side sides, struct timing timings[SIDE_COUNT]) {

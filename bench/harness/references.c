@@ -3,6 +3,8 @@
 
 #include "formulas.h"
 
+#include <stdlib.h>
+
 #include <complex.h>
 
 void reference_stream_copy(const struct job *job, double *expected) {
@@ -73,6 +75,30 @@ void reference_find(const struct job *job, double *expected) {
 }
 
 void reference_sum_ints(const struct job *job, double *expected) { reference_shuffle_sum(job, expected); }
+
+void reference_scan(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    for (long i = 0; i < job->n; i++) expected[i] = (i ? expected[i - 1] : 0) + values[i];
+}
+
+void reference_copy_if(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    long count = 0;
+    for (long i = 0; i < job->n; i++)
+        if (IS_KEPT(values[i])) expected[count++] = values[i];
+    while (count < job->n) expected[count++] = NAN;
+}
+
+int compare_doubles(const void *first, const void *second) {
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+void reference_sort(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    for (long i = 0; i < job->n; i++) expected[i] = values[i];
+    qsort(expected, (size_t)job->n, sizeof *expected, compare_doubles);
+}
 
 void reference_sum_floats(const struct job *job, double *expected) {
     const float *values = job->in[0];

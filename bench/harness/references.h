@@ -7,4 +7,7 @@
 #define DECLARE_REFERENCE(name) reference reference_##name;
 FOR_EACH_KERNEL(DECLARE_REFERENCE)
 
+// For qsort.
+int compare_doubles(const void *first, const void *second);
+
 #endif

@@ -21,6 +21,10 @@ WORKLOAD(count, INT, 1, 1, ONE_VALUE, .largest_input = 10);
 WORKLOAD(count_bytes, INT, 1, 1, ONE_VALUE, .largest_input = 1000);
 WORKLOAD(find, INT, 1, 1, ONE_VALUE, .largest_input = 2000000000);
 WORKLOAD(sum_ints, INT, 1, 1, ONE_VALUE, .largest_input = 10);
+WORKLOAD(scan, INT, 1, 1, ARRAY, .largest_input = 10);
+WORKLOAD(copy_if, INT, 1, 1, ARRAY, .largest_input = 1000);
+// No key is negative, because Thrust 3.0.1 misorders those on the host.
+WORKLOAD(sort, INT, 1, 1, ARRAY, .largest_input = 2147483647);
 WORKLOAD(sum_floats, FLOAT, 1, 1, ONE_VALUE, .largest_input = 3);
 WORKLOAD(sum_doubles, DOUBLE, 1, 1, ONE_VALUE, .largest_input = 1000);
 // At the set's edge one rounding changes the count, and compilers fuse different multiplications.

@@ -42,6 +42,10 @@ const struct row rows[] = {
     ALGORITHM_ROWS("count", count, 1),
     ALGORITHM_ROWS("find", find, 1),
     ALGORITHM_ROWS("sum", sum_ints, 1),
+    ALGORITHM_ROWS("scan", scan, 1.2),
+    ALGORITHM_ROWS("copy-if", copy_if, 5),
+    ALGORITHM_ROWS("sort", sort, 3),
+    {"sort-highway", "16M int", &sort_workload, highway_sort, 16 * M, 1, WAIT_FOR_EACH},
 };
 
 const int row_count = sizeof rows / sizeof *rows;
