@@ -35,6 +35,7 @@ cuda_test(ordering)
 cuda_test(printing)
 cuda_test(process)
 cuda_test(refusals SIMULATED)
+cuda_test(sorting SIMULATED)
 
 foreach(number 1 2)
   hdcc_program(test-cuda-plugin${number} SOURCES plugin.c OUTPUT "${programs}/plugin${number}.so"

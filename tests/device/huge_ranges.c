@@ -12,6 +12,9 @@ static void counts_on_host_memory(const char *bytes) {
     CHECK_EQUAL(hd_count(bytes, total, 0), total - LENGTH(marks));
     CHECK_EQUAL(hd_count_if(bytes, total, x, !x), total - LENGTH(marks));
     CHECK_EQUAL(hd_sum(bytes, total), LENGTH(marks));
+    char kept[LENGTH(marks)] = {0};
+    CHECK_EQUAL(hd_copy_if(kept, bytes, total, x, x), LENGTH(marks));
+    CHECK_SAME(kept, "\1\1\1\1\1\1", LENGTH(marks));
 }
 
 static void searches_on_host_memory(char *bytes) {
