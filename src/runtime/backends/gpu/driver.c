@@ -7,9 +7,16 @@
 
 #include "../../process.h"
 
-// The library is never closed.
+// The library is never closed. Naming dlopen would draw a warning from every static link, where it cannot load a
+// driver.
 void bind_driver(struct driver *driver) {
-    void *library = dlopen(driver->library, RTLD_NOW | RTLD_LOCAL);
+    __typeof__(dlopen) *open_library = dlsym(RTLD_DEFAULT, "dlopen");
+    if (!open_library) {
+        fail(&driver->trouble, HD_ERROR_NO_DEVICE, "a program that is linked with -static cannot load the %s driver",
+             driver->name);
+        return;
+    }
+    void *library = open_library(driver->library, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         fail(&driver->trouble, HD_ERROR_NO_DEVICE, "there is no %s driver (%s)", driver->name, dlerror());
         return;
