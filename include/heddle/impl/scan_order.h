@@ -34,7 +34,7 @@ HD_IMPL_INLINE int hd_impl_levels(long last) {
         for (long name##_run = 0; name##_run * HD_IMPL_FAN < (n); name##_run++) {                                      \
             long name##_k = name##_run * HD_IMPL_FAN;                                                                  \
             long name##_end =                                                                                          \
-                name##_k + ((n) % HD_IMPL_FAN && name##_run == (n) / HD_IMPL_FAN ? (n) % HD_IMPL_FAN : HD_IMPL_FAN);   \
+                name##_k + ((n) % HD_IMPL_FAN && name##_run == (n) / HD_IMPL_FAN ? (n) % HD_IMPL_FAN : +HD_IMPL_FAN);  \
             for (sum = HD_IMPL_NOTHING(T); name##_k < name##_end; name##_k++) {                                        \
                 T name##_result = sum;                                                                                 \
                 sum = (T)(sum + (T)(from)[name##_k]);                                                                  \
