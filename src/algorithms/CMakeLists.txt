@@ -2,14 +2,14 @@
 # cpu device alone, those in gpu/ for all others, and those in this folder for both.
 set(flags_cpu --hd-targets=cpu)
 set(flags_gpu --hd-impl-for-gpus)
-file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/cpu" "${CMAKE_CURRENT_BINARY_DIR}/gpu")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.c")
 set(objects "")
 foreach(source IN LISTS sources)
   get_filename_component(shape "${source}" DIRECTORY)
-  set(object "${CMAKE_CURRENT_BINARY_DIR}/${source}.o")
-  hdcc_object("${object}" "${source}" -O2 -fPIC ${flags_${shape}})
+  string(REPLACE / - name "${source}")
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+  hdcc_object("${object}" "${source}" -O2 -fPIC --hd-impl-library ${flags_${shape}})
   list(APPEND objects "${object}")
 endforeach()
 add_custom_target(heddle_algorithms DEPENDS ${objects})

@@ -14,5 +14,6 @@ struct settings {
     enum debug_level debug;
     enum warning_mode nested_for_warning;
     bool report;
-    const char *stem; // with --hd-save-temps, what the saved files' names start with; else NULL
+    bool is_own_library; // its kernels are no part of the program, and must not sway its device or warp size
+    const char *stem;    // with --hd-save-temps, what the saved files' names start with; else NULL
 };

@@ -44,7 +44,7 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
         if (!run_target(target, &job, native)) return false;
         list_add(target_codes, g_memdup2(&(struct target_code){target->name, job.codes}, sizeof(struct target_code)));
     }
-    g_autoptr(GPtrArray) descriptors = describe_kernels(host, extraction->kernels, target_codes, settings->warp_size);
+    g_autoptr(GPtrArray) descriptors = describe_kernels(host, extraction->kernels, target_codes, settings);
     for (unsigned k = 0; k < descriptors->len; k++)
         launch_instead(extraction->kernels->pdata[k], descriptors->pdata[k]);
     return true;

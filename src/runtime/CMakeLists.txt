@@ -11,26 +11,23 @@ target_link_libraries(heddle_runtime PRIVATE heddle_runtime_settings)
 set_target_properties(heddle_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                                 INTERPROCEDURAL_OPTIMIZATION OFF)
 
-# Both libraries hold this one object. In it the internal names are local, so they cannot clash with a program's, and a
-# reference to any part of the archive brings in all of it. See own_modules.c for --wrap.
+# Both libraries hold the runtime as one object. In it the internal names are local, so they cannot clash with a
+# program's, and a reference to any part brings in all of it. A program gets only the algorithms that it calls.
 set(whole "${CMAKE_CURRENT_BINARY_DIR}/heddle.o")
 add_custom_command(
   OUTPUT "${whole}"
-  COMMAND "${CMAKE_LINKER}" -r --wrap=hd_impl_register --wrap=hd_impl_unregister -o "${whole}.linked"
-          $<TARGET_OBJECTS:heddle_runtime> ${HEDDLE_ALGORITHM_OBJECTS}
+  COMMAND "${CMAKE_LINKER}" -r -o "${whole}.linked" $<TARGET_OBJECTS:heddle_runtime>
   COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${whole}.linked" "${whole}"
-  DEPENDS $<TARGET_OBJECTS:heddle_runtime> ${HEDDLE_ALGORITHM_OBJECTS}
+  DEPENDS $<TARGET_OBJECTS:heddle_runtime>
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(heddle_whole DEPENDS "${whole}")
 add_dependencies(heddle_whole heddle_runtime)
-if(TARGET heddle_algorithms)
-  add_dependencies(heddle_whole heddle_algorithms)
-endif()
+set_source_files_properties(${HEDDLE_ALGORITHM_OBJECTS} PROPERTIES GENERATED ON EXTERNAL_OBJECT ON)
 
-add_library(heddle_static STATIC "${whole}")
-add_library(heddle_shared SHARED "${whole}")
+add_library(heddle_static STATIC "${whole}" ${HEDDLE_ALGORITHM_OBJECTS})
+add_library(heddle_shared SHARED "${whole}" ${HEDDLE_ALGORITHM_OBJECTS})
 foreach(library heddle_static heddle_shared)
-  add_dependencies(${library} heddle_whole)
+  add_dependencies(${library} heddle_whole heddle_algorithms)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME heddle LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE "${PROJECT_SOURCE_DIR}/include")
   target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})

@@ -73,6 +73,7 @@ static void read_own_flag(const char *word, struct command *command, struct own_
     else if (g_str_has_prefix(word, "--hd-warp-size=")) read_warp_size(value + 1, &command->settings);
     else if (g_str_has_prefix(word, "--hd-cpu-isa=")) command->settings.widest_cpu_isa = read_isa(value + 1);
     else if (g_str_equal(word, "--hd-impl-for-gpus")) own->is_for_gpus = true;
+    else if (g_str_equal(word, "--hd-impl-library")) command->settings.is_own_library = true;
     else if (g_str_equal(word, "--hd-report")) command->settings.report = true;
     else if (g_str_equal(word, "--hd-save-temps")) command->saves_temporaries = true;
     else

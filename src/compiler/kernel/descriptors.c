@@ -74,13 +74,15 @@ static void call_from_list(LLVMModuleRef host, const char *list, const char *cal
     LLVMSetLinkage(global, LLVMAppendingLinkage);
 }
 
-GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes, unsigned warp_size) {
+GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes,
+                            const struct settings *settings) {
     GPtrArray *descriptors = list_new();
     each(struct kernel *, kernel, kernels)
         list_add(descriptors, describe_kernel(host, kernel, descriptors->len, target_codes));
+    if (settings->is_own_library) return descriptors;
     LLVMValueRef words[IR_WORDS(struct hd_module)] = {0};
     IR_FIELD(words, struct hd_module, version) = ir_i64(HD_DESCRIPTOR_VERSION);
-    IR_FIELD(words, struct hd_module, warp_size) = ir_i64(warp_size);
+    IR_FIELD(words, struct hd_module, warp_size) = ir_i64(settings->warp_size);
     IR_FIELD(words, struct hd_module, kernel_count) = ir_i64(kernels->len);
     IR_FIELD(words, struct hd_module, kernels) =
         ir_record(host, "hd.kernels", (LLVMValueRef *)descriptors->pdata, descriptors->len);

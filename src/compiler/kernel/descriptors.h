@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/kernel.h"
+#include "settings.h"
 
 // One target's code for each kernel, in order: constants of the host module.
 struct target_code {
@@ -10,4 +11,5 @@ struct target_code {
 };
 
 // Gives each kernel's struct hd_kernel, and registers them when the object is loaded.
-GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes, unsigned warp_size);
+GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes,
+                            const struct settings *settings);
