@@ -55,15 +55,22 @@ static void shrink_function(const struct shrinker *shrinker, const struct functi
     for (unsigned k = body->len; k > 0; k--) shrink_statement(shrinker, body->pdata[k - 1]);
 }
 
-// Tries to drop the kernels from `first` to before `end`, and failing that each half of them.
-static void drop_kernels(const struct shrinker *shrinker, unsigned first, unsigned end) {
+static bool try_dropping_kernels(const struct shrinker *shrinker, unsigned first, unsigned end) {
     struct kernel **kernels = (struct kernel **)shrinker->program->kernels->pdata;
     for (unsigned k = first; k < end; k++) kernels[k]->is_dropped = true;
-    if (shrinker->still_fails(shrinker->program, shrinker->context)) return;
+    if (shrinker->still_fails(shrinker->program, shrinker->context)) return true;
     for (unsigned k = first; k < end; k++) kernels[k]->is_dropped = false;
-    if (end - first == 1) return;
-    drop_kernels(shrinker, (first + end) / 2, end);
-    drop_kernels(shrinker, first, (first + end) / 2);
+    return false;
+}
+
+// By halves, since the time of a try grows with the kernels that are left.
+static void drop_kernels(const struct shrinker *shrinker, unsigned first, unsigned end) {
+    if (end - first < 2) return;
+    unsigned middle = (first + end) / 2;
+    bool needs_first = !try_dropping_kernels(shrinker, first, middle);
+    bool needs_second = !needs_first || !try_dropping_kernels(shrinker, middle, end);
+    if (needs_first) drop_kernels(shrinker, first, middle);
+    if (needs_second) drop_kernels(shrinker, middle, end);
 }
 
 void shrink(struct program *program, bool (*still_fails)(struct program *program, void *context), void *context) {
