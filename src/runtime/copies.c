@@ -1,9 +1,7 @@
 // hd_memcpy and hd_memset: argument checks, and the choice of a device that can reach the memory.
 #include "copies.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "queues.h"
 #include "whereabouts.h"
@@ -15,15 +13,6 @@ struct transfer {
     int byte;
     size_t bytes;
 };
-
-// Gives false.
-static bool add_origin(struct place made, struct problem *problem) {
-    size_t used = strlen(problem->message);
-    if (made.file && *made.file)
-        (void)snprintf(problem->message + used, sizeof problem->message - used, ", allocated at %s:%d", made.file,
-                       made.line);
-    return false;
-}
 
 bool check_range(const void *p, size_t bytes, const char *role, hd_device **keeper, struct problem *problem) {
     if (!p) return fail(problem, HD_ERROR_INVALID, "%s is NULL", role);
@@ -45,8 +34,11 @@ bool check_range(const void *p, size_t bytes, const char *role, hd_device **keep
 static bool submit(hd_queue *queue, struct transfer transfer, struct place place) {
     const struct backend *backend = queue->device->backend;
     struct problem problem;
+    struct place outer_call = served_call;
+    served_call = place;
     bool done = transfer.from ? backend->copy(queue->stream, transfer.to, transfer.from, transfer.bytes, &problem)
                               : backend->fill(queue->stream, transfer.to, transfer.byte, transfer.bytes, &problem);
+    served_call = outer_call;
     if (!done) report(&problem, place);
     return done;
 }

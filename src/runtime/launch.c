@@ -9,6 +9,7 @@
 #define EXTENTS "%" PRId64 " x %" PRId64 " x %" PRId64
 
 _Thread_local bool thread_has_waited;
+_Thread_local struct place served_call;
 
 // Multiplies extents that are not 0. Gives false on overflow.
 static bool multiply(const int64_t *extents, uint64_t count, int64_t *product) {

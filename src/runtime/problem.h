@@ -12,6 +12,9 @@ struct place {
 
 #define NOWHERE ((struct place){"", 0})
 
+// The algorithm, copy or fill that this thread is submitting work for. It has no file outside one.
+extern _Thread_local struct place served_call;
+
 enum { PROBLEM_MESSAGE_BYTES = 2048 };
 
 struct problem {

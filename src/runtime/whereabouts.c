@@ -29,3 +29,8 @@ struct whereabouts locate(uintptr_t address) {
     }
     return found;
 }
+
+bool add_origin(struct place made, struct problem *problem) {
+    if (made.file && *made.file) append_to_problem(problem, ", allocated at %s:%d", made.file, made.line);
+    return false;
+}

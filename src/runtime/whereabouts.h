@@ -19,3 +19,6 @@ struct whereabouts locate_in_pools(uintptr_t address);
 
 // Also finds the memory that others got from a vendor's driver. Needs no lock to be held.
 struct whereabouts locate(uintptr_t address);
+
+// Adds to a problem's message where an allocation was made, if that is known. Gives false.
+bool add_origin(struct place made, struct problem *problem);

@@ -21,6 +21,7 @@ enum {
 struct __attribute__((may_alias)) state {
     hd_queue *own, *borrowed; // both NULL before the first piece
     void *buffers[HD_IMPL_MOST_RANGES], *temporaries[MOST_TEMPORARIES];
+    struct place outer_call;
     long buffer_length, appended;
     bool must_wait, has_failed;
 };
@@ -43,11 +44,13 @@ static bool check_range(const struct hd_impl_work *work, struct hd_impl_range ra
         return fail(problem, HD_ERROR_INVALID, "%s: no memory can hold %ld elements; is the count right?", work->name,
                     n);
     if (!found.owner) return true;
-    if (!found.live) return fail(problem, HD_ERROR_INVALID, "%s: %p lies in freed memory", work->name, range.start);
-    if (found.offset <= found.bytes && bytes <= found.bytes - found.offset) return true;
-    return fail(problem, HD_ERROR_INVALID,
-                "%s: the range is out of bounds: %ld elements of %zu bytes at offset %td of an allocation of %zu",
-                work->name, n, range.element_bytes, (ptrdiff_t)found.offset, found.bytes);
+    if (!found.live) fail(problem, HD_ERROR_INVALID, "%s: %p lies in freed memory", work->name, range.start);
+    else if (found.offset <= found.bytes && bytes <= found.bytes - found.offset) return true;
+    else
+        fail(problem, HD_ERROR_INVALID,
+             "%s: the range is out of bounds: %ld elements of %zu bytes at offset %td of an allocation of %zu",
+             work->name, n, range.element_bytes, (ptrdiff_t)found.offset, found.bytes);
+    return add_origin(found.made, problem);
 }
 
 // What the host can reach goes to a device, never the other way. Between two devices, the current one wins.
@@ -111,6 +114,8 @@ static bool begin(struct hd_impl_work *work) {
     if (is_elsewhere) wait_for(own, place_of(work));
     state->must_wait = is_elsewhere;
     thread_has_waited = false;
+    state->outer_call = served_call;
+    served_call = place_of(work);
     borrow_queue(state->borrowed);
     work->is_on_cpu = state->borrowed->device == host;
     work->compute_units = state->borrowed->device->properties.compute_units;
@@ -174,6 +179,7 @@ static void end(struct hd_impl_work *work) {
     for (int k = 0; k < HD_IMPL_MOST_RANGES; k++) hd_impl_free(state->buffers[k], work->file, work->line);
     for (int k = 0; k < MOST_TEMPORARIES; k++) hd_impl_free(state->temporaries[k], work->file, work->line);
     borrow_queue(state->own);
+    served_call = state->outer_call;
 }
 
 bool hd_impl_next_piece(struct hd_impl_work *work) {

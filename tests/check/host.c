@@ -100,6 +100,30 @@ static void copies_hold_their_range(void) {
     hd_free(device);
 }
 
+static void reports_name_the_programs_call(void) {
+    int *p = hd_new_unified(int, N), *small = hd_new(int, 1);
+    hd_iota(p, N, 0);
+    TOUCH(p[5] = 1);
+    CHECK_REPORT(ABOVE(1), "before a wait", PLACE_ABOVE(2));
+    hd_memset(p, 0, sizeof *p);
+    TOUCH(p[0] = 0);
+    CHECK_REPORT(ABOVE(1), "before a wait", PLACE_ABOVE(2));
+    hd_fill(small, 2, 0);
+    CHECK_REPORT(ABOVE(1), "out of bounds", PLACE_ABOVE(8));
+    hd_reduce_by_key(small, p + 9, p, p + 9, 3);
+    CHECK_REPORT(ABOVE(1), "out of bounds");
+    hd_free(p);
+    hd_free(small);
+}
+
+static void an_overrun_within_a_page_shows_at_the_free(void) {
+    int *p = hd_new_unified(int, N);
+    TOUCH(p[N] = 0);
+    fill(p, N, 7);
+    hd_free(p);
+    CHECK_REPORT(ABOVE(1), "out of bounds", "offset 12000", PLACE_ABOVE(4));
+}
+
 static void each_kind_of_wait_counts(void) {
     int *p = hd_new_unified(int, N), *device = hd_new(int, 1), total = 0;
     fill(p, N, 1);
@@ -178,6 +202,8 @@ int main(void) {
     kernels_hold_what_they_use();
     pointers_in_memory_are_followed();
     copies_hold_their_range();
+    reports_name_the_programs_call();
+    an_overrun_within_a_page_shows_at_the_free();
     each_kind_of_wait_counts();
     running_ahead_is_no_wait();
     only_awaited_work_runs();

@@ -111,11 +111,25 @@ static void wide_numbers(void) {
     CHECK_EQUAL(hd_lower_bound(integers, 2, 0x1p-70L), 1);
 }
 
+#ifdef __cplusplus
+static void scoped_enumerations(void) {
+    enum class suit : signed char { hearts = -1, clubs };
+    const suit hand[] = {suit::hearts, suit::clubs, suit::clubs}, *cards[] = {hand, nullptr};
+    CHECK_EQUAL(hd_count(hand, 3, suit::clubs), 2);
+    CHECK_EQUAL(hd_upper_bound(hand, 3, suit::hearts), 1);
+    CHECK_EQUAL(hd_compare(hand, 2, hand + 1, 2), -1);
+    CHECK_EQUAL(hd_find(cards, 2, nullptr), 1);
+}
+#endif
+
 int main(void) {
     void (*const tests[])(void) = {booleans,      chars, unsigned_chars,      shorts, unsigned_shorts, ints,
                                    unsigned_ints, longs, unsigned_long_longs, floats, doubles};
     for (long k = 0; k < LENGTH(tests); k++) tests[k]();
     pointers_and_enumerations();
     wide_numbers();
+#ifdef __cplusplus
+    scoped_enumerations();
+#endif
     return verdict();
 }

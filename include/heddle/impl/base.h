@@ -65,7 +65,7 @@
 
 // Declares `name` as a copy of the value, with the value's own type. The comma lets a bit-field through.
 #ifdef __cplusplus
-#define HD_IMPL_COPY(name, ...) auto name = (__VA_ARGS__)
+#define HD_IMPL_COPY(name, ...) auto name = ((void)0, (__VA_ARGS__))
 #else
 #define HD_IMPL_COPY(name, ...) __auto_type name = ((void)0, (__VA_ARGS__))
 #endif

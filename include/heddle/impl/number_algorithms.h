@@ -43,14 +43,22 @@ HD_API bool hd_impl_cpu_reaches(const char *name, const void *a, size_t a_bytes,
 #endif
 
 #ifdef __cplusplus
-// Among pointers, an integer stands for NULL.
 extern "C++" {
+// A scoped enumeration has no promotion of its own.
+template <class T, bool = std::is_enum<T>::value && !std::is_convertible<T, long>::value> struct hd_impl_promote {
+    typedef decltype(+T()) type;
+};
+template <class T> struct hd_impl_promote<T, true> : hd_impl_promote<typename std::underlying_type<T>::type> {};
+template <> struct hd_impl_promote<decltype(nullptr), false> : hd_impl_promote<int> {};
+template <class T> using hd_impl_promoted = typename hd_impl_promote<typename std::decay<T>::type>::type;
+
+// Among pointers, an integer stands for NULL.
 template <class E, class V>
 using hd_impl_common = typename std::common_type<
     E, typename std::conditional<std::is_pointer<E>::value && std::is_integral<V>::value, E, V>::type>::type;
 }
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
-    hd_impl_common<decltype(+(element)), typename std::decay<decltype(value)>::type>
+    hd_impl_common<hd_impl_promoted<decltype(element)>, hd_impl_promoted<decltype(value)>>
 #else
 // Casting a constant keeps the compiler from warning that the two differ in signedness.
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \

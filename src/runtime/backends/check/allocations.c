@@ -9,6 +9,8 @@ enum {
     // Each that the host can reach is two mappings with its gap, and Linux allows a process 65,530 by default.
     MOST_APART = 8192,
     MOST_LEAK_PLACES = 20,
+    // Fills the rest of the last page, where a touch by the host cannot fault.
+    SLACK_BYTE = 0xad,
 };
 
 struct file_name {
@@ -19,8 +21,7 @@ struct file_name {
 static size_t used_bytes, freed_bytes, reachable_count;
 static struct allocation *oldest_freed, **freed_end = &oldest_freed;
 
-// A place's own text goes away with its plug-in.
-static struct place lasting(struct place place) {
+struct place lasting(struct place place) {
     static struct file_name *names;
     struct file_name *name = names;
     const char *file = place.file ? place.file : "";
@@ -36,6 +37,15 @@ static struct place lasting(struct place place) {
     return (struct place){name->text, place.line};
 }
 
+static size_t slack_of(const struct allocation *allocation) { return -allocation->bytes & (page_size() - 1); }
+
+ptrdiff_t find_overrun(const struct allocation *allocation) {
+    const unsigned char *bytes = (const unsigned char *)allocation->start;
+    for (size_t k = allocation->bytes, end = k + slack_of(allocation); k < end; k++)
+        if (bytes[k] != SLACK_BYTE) return (ptrdiff_t)k;
+    return -1;
+}
+
 static bool map_for_host(struct allocation *allocation) {
     const struct slot *slot = &allocation->slot;
     allocation->is_crowded = reachable_count >= MOST_APART;
@@ -43,7 +53,7 @@ static bool map_for_host(struct allocation *allocation) {
                                : !set_reachable(allocation->start, allocation->bytes, true))
         return false;
     allocation->contents = (char *)allocation->start;
-    contents_of(allocation);
+    memset(contents_of(allocation) + allocation->bytes, SLACK_BYTE, slack_of(allocation));
     reachable_count++;
     return true;
 }
@@ -104,7 +114,7 @@ void release_allocations(uint64_t oldest_work) {
 
 size_t bytes_awaiting_release(void) { return freed_bytes; }
 
-static struct words describe_place(struct place place) {
+struct words describe_place(struct place place) {
     return *place.file ? words_of("at %.250s:%d", place.file, place.line) : words_of("through a function pointer");
 }
 

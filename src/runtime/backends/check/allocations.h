@@ -26,6 +26,9 @@ struct allocation {
     bool is_listed, is_exposed; // see claims.c
 };
 
+// A copy that stays, since a place's own text goes away with its plug-in.
+struct place lasting(struct place place);
+
 // NULL if it cannot be had. `memory` is the device's size.
 struct allocation *new_allocation(hd_space space, size_t bytes, size_t memory, struct place place);
 // The memory stays until the work numbered below `next_work` has run.
@@ -42,6 +45,11 @@ bool any_that_host_can_reach(void);
 // Where the bytes really are. Fresh memory holds poison.
 char *contents_of(struct allocation *allocation);
 
+// The offset of the first byte that the host has written past the end, or -1. The pages must be reachable.
+ptrdiff_t find_overrun(const struct allocation *allocation);
+
+// "at app.c:7".
+struct words describe_place(struct place place);
 // "the 400 bytes of device memory allocated at app.c:7", and where it was freed if `with_end`.
 struct words describe_allocation(const struct allocation *allocation, bool with_end);
 

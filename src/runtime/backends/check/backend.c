@@ -190,9 +190,13 @@ static bool take_back(void *p, struct place place, struct problem *problem) {
     if ((uintptr_t)p != allocation->start)
         return leave(fail(problem, HD_ERROR_INVALID, "hd_free: %p is %td bytes past the start of %s", p,
                           (ptrdiff_t)((uintptr_t)p - allocation->start), describe_allocation(allocation, false).text));
+    ptrdiff_t overrun = host_can_reach(allocation) ? (expose(allocation), find_overrun(allocation)) : -1;
+    if (overrun >= 0)
+        fail(problem, HD_ERROR_INVALID, "hd_free: host code has written out of bounds, at offset %td of %s", overrun,
+             describe_allocation(allocation, false).text);
     free_allocation(allocation, next_work_number(), place);
     drop_claims(allocation);
-    return leave(true);
+    return leave(overrun < 0);
 }
 
 static bool find(uintptr_t address, struct whereabouts *found) {

@@ -46,7 +46,7 @@ static struct claim *take_repeated(struct claim **link, const struct claim *new)
 struct claim *add_claim(struct allocation *allocation, enum claim_kind kind, const struct work *work, size_t low,
                         size_t high) {
     if (!host_can_reach(allocation)) return NULL;
-    struct claim new = {NULL, kind, work->stream, work->number, low, high, place_of_work(work)};
+    struct claim new = {NULL, kind, work->stream, work->number, low, high, work->place};
     struct claim *claim = kind == CLAIM_USED ? NULL : take_repeated(&allocation->claims, &new);
     if (!claim) claim = malloc(sizeof *claim);
     if (!claim) return NULL;

@@ -27,6 +27,8 @@ static void describe(struct hd_failure failure, const char *remedy) {
     char *message = running.problem->message;
     if (failure.kind != HD_FAILURE_INDEX) memcpy(failure.index, running.thread->index, sizeof failure.index);
     (running.is_combining ? describe_combine_failure : describe_failure)(kernel, &failure, running.problem);
+    // The lines of a precompiled algorithm mean nothing to its caller.
+    if (strcmp(kernel->file, running.work->place.file) != 0) running.problem->place = running.work->place;
     size_t used = strlen(message);
     if (remedy) (void)snprintf(message + used, PROBLEM_MESSAGE_BYTES - used, "; %s", remedy);
 }
@@ -48,7 +50,7 @@ void stop_at_mistake(uint32_t site, const char *remedy, const char *format, ...)
 
 void stop_for_lack_of_memory(void) {
     fail(running.problem, HD_ERROR_OUT_OF_MEMORY, "the check device has no memory left to watch this kernel");
-    running.problem->place = place_of_work(running.work);
+    running.problem->place = running.work->place;
     _longjmp(running.escape, 1);
 }
 

@@ -46,9 +46,8 @@ static void judge_claims(struct touch *touch, struct allocation *allocation, siz
         if (!set_reachable(touch->address, bytes, true)) abort();
         return;
     }
-    struct words user = claim->kind == CLAIM_COPY
-                            ? words_of("a copy or fill")
-                            : words_of("the kernel at %s:%d", claim->place.file, claim->place.line);
+    struct words user = words_of("%s %s", claim->kind == CLAIM_COPY ? "a copy or fill" : "the kernel",
+                                 describe_place(claim->place).text);
     touch->what = words_of("before a wait: %s may still use offset %zu of %s", user.text,
                            claim->low > offset ? claim->low : offset, describe_allocation(allocation, false).text);
     touch->remedy = words_of("call hd_wait() first");

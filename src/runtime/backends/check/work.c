@@ -29,11 +29,6 @@ struct stream *open_check_stream(void) {
 
 uint64_t next_work_number(void) { return latest_number + 1; }
 
-struct place place_of_work(const struct work *work) {
-    if (work->kind != WORK_KERNEL) return NOWHERE;
-    return (struct place){work->launch.kernel->file, (int)work->launch.kernel->line};
-}
-
 static int64_t time_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);

@@ -21,6 +21,7 @@ struct work {
     struct stream *stream;
     uint64_t number; // from 1, in order of submission to any stream
     int64_t submitted;
+    struct place place; // of the program's kernel, algorithm, copy or fill
     size_t data_bytes;
     bool is_ahead, has_run;
     struct problem *failure;
@@ -60,7 +61,6 @@ struct stream *first_check_stream(void);
 char *real_address(const char *p);
 
 uint64_t next_work_number(void);
-struct place place_of_work(const struct work *work);
 
 // Gives NULL, and fills in `problem`, if the host is out of memory.
 struct work *new_work(enum work_kind kind, struct stream *stream, const void *data, size_t bytes,
