@@ -34,8 +34,8 @@ bool check_range(const void *p, size_t bytes, const char *role, hd_device **keep
 static bool submit(hd_queue *queue, struct transfer transfer, struct place place) {
     const struct backend *backend = queue->device->backend;
     struct problem problem;
-    struct place outer_call = served_call;
-    served_call = place;
+    struct call outer_call = served_call;
+    served_call.place = place;
     bool done = transfer.from ? backend->copy(queue->stream, transfer.to, transfer.from, transfer.bytes, &problem)
                               : backend->fill(queue->stream, transfer.to, transfer.byte, transfer.bytes, &problem);
     served_call = outer_call;

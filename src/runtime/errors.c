@@ -12,6 +12,8 @@
 #include "process.h"
 #include "queues.h"
 
+_Thread_local struct call served_call;
+
 static hd_error_handler *user_handler;
 static void *user_context;
 static atomic_bool exiting;
@@ -62,8 +64,14 @@ void report(const struct problem *problem, struct place place) {
     hd_error_handler *handler = user_handler;
     void *context = user_context;
     unlock(LOCK_STATE);
+    // What the handler does is no part of the call.
+    struct call call = served_call;
+    served_call = (struct call){0};
     if (handler) handler(&error, context);
     else print_and_exit(&error);
+    // A kernel's failure may be an earlier one that has only now come to light.
+    call.is_refused |= call.place.file && error.status != HD_ERROR_KERNEL;
+    served_call = call;
 }
 
 bool given(const void *handle, const char *function, const char *noun, struct place place) {

@@ -9,7 +9,6 @@
 #define EXTENTS "%" PRId64 " x %" PRId64 " x %" PRId64
 
 _Thread_local bool thread_has_waited;
-_Thread_local struct place served_call;
 
 // Multiplies extents that are not 0. Gives false on overflow.
 static bool multiply(const int64_t *extents, uint64_t count, int64_t *product) {
@@ -114,10 +113,12 @@ static bool submit(hd_queue *queue, struct launch *launch, const void *geometry,
 }
 
 void hd_impl_launch(const struct hd_kernel *kernel, const void *geometry, const void *arguments, void *result) {
+    if (served_call.is_refused) return;
     int users_errno = errno;
     struct problem problem;
     if (check_version(kernel->version, &problem)) {
-        struct place place = {kernel->file, (int)kernel->line};
+        struct place place =
+            served_call.place.file ? served_call.place : (struct place){kernel->file, (int)kernel->line};
         struct launch launch = {
             .kernel = kernel, .arguments = arguments, .result = result, .result_bytes = kernel->result_bytes};
         hd_queue *queue = current_queue(place);

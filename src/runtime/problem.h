@@ -12,8 +12,13 @@ struct place {
 
 #define NOWHERE ((struct place){"", 0})
 
+struct call {
+    struct place place;
+    bool is_refused; // part of its work was, so the rest would only use what is missing
+};
+
 // The algorithm, copy or fill that this thread is submitting work for. It has no file outside one.
-extern _Thread_local struct place served_call;
+extern _Thread_local struct call served_call;
 
 enum { PROBLEM_MESSAGE_BYTES = 2048 };
 

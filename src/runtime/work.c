@@ -21,9 +21,9 @@ enum {
 struct __attribute__((may_alias)) state {
     hd_queue *own, *borrowed; // both NULL before the first piece
     void *buffers[HD_IMPL_MOST_RANGES], *temporaries[MOST_TEMPORARIES];
-    struct place outer_call;
+    struct call outer_call;
     long buffer_length, appended;
-    bool must_wait, has_failed;
+    bool must_wait;
 };
 _Static_assert(sizeof(struct state) <= sizeof((struct hd_impl_work){0}.state), "the state fits its room");
 
@@ -62,11 +62,10 @@ static int claim(const hd_device *owner, const hd_device *host, const hd_queue *
 
 static void *allocate(struct hd_impl_work *work, size_t bytes) {
     void *memory = hd_impl_malloc(bytes, HD_DEVICE, work->file, work->line);
-    if (memory) return memory;
+    if (memory || served_call.is_refused) return memory;
     struct problem problem;
     fail(&problem, HD_ERROR_OUT_OF_MEMORY, "%s: out of memory: it needs %zu more bytes on the %s device", work->name,
          bytes, state_of(work)->borrowed->device->properties.backend);
-    state_of(work)->has_failed = true;
     report(&problem, place_of(work));
     return NULL;
 }
@@ -115,12 +114,13 @@ static bool begin(struct hd_impl_work *work) {
     state->must_wait = is_elsewhere;
     thread_has_waited = false;
     state->outer_call = served_call;
-    served_call = place_of(work);
+    served_call = (struct call){.place = place_of(work)};
     borrow_queue(state->borrowed);
     work->is_on_cpu = state->borrowed->device == host;
     work->compute_units = state->borrowed->device->properties.compute_units;
     EACH_RANGE(k, work)
-        if (work->n && !work->is_on_cpu && owners[k] != device && !state->has_failed) add_buffer(work, k, owners[k]);
+        if (work->n && !work->is_on_cpu && owners[k] != device && !served_call.is_refused)
+            add_buffer(work, k, owners[k]);
     return true;
 }
 
@@ -185,8 +185,8 @@ static void end(struct hd_impl_work *work) {
 bool hd_impl_next_piece(struct hd_impl_work *work) {
     struct state *state = state_of(work);
     if (!state->own && !begin(work)) return false;
-    if (work->count && !state->has_failed) finish_piece(work);
-    bool goes_on = work->first < work->n && !work->is_done && !state->has_failed;
+    if (work->count && !served_call.is_refused) finish_piece(work);
+    bool goes_on = work->first < work->n && !work->is_done && !served_call.is_refused;
     if (goes_on) prepare_piece(work);
     else end(work);
     return goes_on;
@@ -194,10 +194,9 @@ bool hd_impl_next_piece(struct hd_impl_work *work) {
 
 void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes) {
     struct state *state = state_of(work);
-    for (int k = 0; k < MOST_TEMPORARIES && !state->has_failed; k++)
+    for (int k = 0; k < MOST_TEMPORARIES && !served_call.is_refused; k++)
         if (!state->temporaries[k]) return state->temporaries[k] = allocate(work, bytes);
-    if (!state->has_failed) hd_impl_invalid("an algorithm asked for too many temporaries", work->file, work->line);
-    state->has_failed = true;
+    if (!served_call.is_refused) hd_impl_invalid("an algorithm asked for too many temporaries", work->file, work->line);
     return NULL;
 }
 

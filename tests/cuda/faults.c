@@ -67,12 +67,20 @@ static void go_on_after_a_fault(void) {
     clear(p);
     CHECK_EQUAL(caught.status, HD_ERROR_DEVICE);
     CHECK_CAUGHT(caught, CLEAR_LINE, "disabled until exit");
+    catch_errors(&caught);
+    hd_iota(p, 10, 0);
+    CHECK_CAUGHT(caught, __LINE__ - 1, "disabled until exit");
+    catch_errors(&caught);
+    hd_sort(p, 10);
+    CHECK_EQUAL(caught.count, 1);
+    CHECK_CAUGHT(caught, __LINE__ - 2, "disabled until exit");
+    catch_errors(&caught);
     hd_copy(copy, p, 10);
     CHECK(!hd_malloc(1) && !hd_event_record() && !hd_queue_new(hd_current_device()));
     hd_free(p);
     hd_device *other = other_gpu();
     hd_queue_free(own);
-    CHECK_EQUAL(caught.count, 5);
+    CHECK_EQUAL(caught.count, 4);
 
     hd_use_queue(hd_default_queue(hd_device_find("cpu")));
     CHECK_EQUAL(hd_eval(total + 1), 6);

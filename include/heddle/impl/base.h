@@ -63,7 +63,7 @@
 #define HD_IMPL_NAMED(macro, ...) HD_IMPL_CALL(macro, HD_IMPL_JOIN(hd_impl_, __COUNTER__), __VA_ARGS__)
 #define HD_IMPL_CALL(macro, ...) macro(__VA_ARGS__)
 
-// Declares `name` as a copy of the value, with the value's own type. The comma lets a bit-field through.
+// Declares `name` as a copy of the value, with the value's own type. The comma lets a bit-field or NULL through.
 #ifdef __cplusplus
 #define HD_IMPL_COPY(name, ...) auto name = ((void)0, (__VA_ARGS__))
 #else

@@ -59,7 +59,14 @@ using hd_impl_common = typename std::common_type<
 }
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
     hd_impl_common<hd_impl_promoted<decltype(element)>, hd_impl_promoted<decltype(value)>>
+#define HD_IMPL_CONVERT(T, given)                                                                                      \
+    (T)(typename std::conditional < std::is_pointer<T>::value && std::is_integral<decltype(given)>::value, uintptr_t,  \
+        T > ::type)(given)
 #else
+// An int 0 that stands for NULL must first be as wide as a pointer.
+#define HD_IMPL_CONVERT(T, value)                                                                                      \
+    (T) __builtin_choose_expr(HD_IMPL_CLASS((T)0) == HD_IMPL_POINTER && HD_IMPL_IS_INTEGER(value), (uintptr_t)(value), \
+                              value)
 // Casting a constant keeps the compiler from warning that the two differ in signedness.
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
     __typeof__(1 ? (__typeof__((void)0, (element)))0 : (__typeof__((void)0, (value)))0)
@@ -77,7 +84,7 @@ using hd_impl_common = typename std::common_type<
     long name##_n = (long)(n);                                                                                         \
     HD_IMPL_COPY(name##_given, value);                                                                                 \
     typedef HD_IMPL_COMMON_TYPE(*name##_p, name##_given) name##_common;                                                \
-    name##_common name##_value = (name##_common)name##_given
+    name##_common name##_value = HD_IMPL_CONVERT(name##_common, name##_given)
 
 #define HD_IMPL_PASS_RANGE_AND_VALUE(name)                                                                             \
     (const void *)name##_p, name##_n, HD_IMPL_TYPE(*name##_p), &name##_value, HD_IMPL_TYPE(name##_value), HD_IMPL_HERE

@@ -8,6 +8,7 @@ long use_host_macros(const unsigned char *bytes, size_t n, double *real, unsigne
     result += hd_find(bytes, n, 'a') + hd_lower_bound(word, n, hd_upper_bound(real, n, 1)) + hd_equal(bytes, word, n);
     result += hd_mismatch(real, device, n) + hd_compare(bytes, n, word, 2) + hd_sum(bytes, hd_sum(word, n));
     result += hd_min_element(bytes, hd_max_element(real, n));
+    result += hd_count(&real, 1, NULL) + hd_find(&word, 1, 0);
     hd_fill(real, n, hd_sum(real, n));
     hd_iota(word, n, -1);
     hd_iota(device, n, 0.5);

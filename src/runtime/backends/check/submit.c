@@ -25,8 +25,8 @@ bool submit_kernel(struct stream *stream, const struct launch *launch, struct pr
     if (gives_result) wait_for_all_of(stream);
     struct work *work = new_work(WORK_KERNEL, stream, launch->arguments, launch->kernel->argument_bytes, problem);
     if (!work) return false;
-    work->place =
-        served_call.file ? lasting(served_call) : (struct place){launch->kernel->file, (int)launch->kernel->line};
+    work->place = served_call.place.file ? lasting(served_call.place)
+                                         : (struct place){launch->kernel->file, (int)launch->kernel->line};
     work->launch = *launch;
     work->launch.arguments = work->data;
     if (gives_result) return run_at_once(work, problem);
@@ -48,7 +48,7 @@ bool submit_transfer(struct stream *stream, void *to, const void *from, int byte
     if (to_host) wait_for_all_of(stream);
     struct work *work = new_work(from ? WORK_COPY : WORK_FILL, stream, from, is_staged ? bytes : 0, problem);
     if (!work) return false;
-    work->place = lasting(served_call);
+    work->place = lasting(served_call.place);
     work->transfer.to = to;
     work->transfer.from = is_staged ? work->data : from;
     work->transfer.byte = byte;
