@@ -12,7 +12,11 @@ void hd_impl_bring_home(const struct hd_impl_work *work, struct sort sort, long 
                        count * bytes, work->file, work->line);
 }
 
+// Up to here a device with one unit runs a GPU's sort, and so can check it.
+enum { LONGEST_ACTED_OUT = 1 << 14 };
+
 static sorter *sorter_for(const struct hd_impl_work *work, struct sort sort) {
+    if (!work->is_on_cpu && work->compute_units == 1 && sort.n > LONGEST_ACTED_OUT) return hd_impl_gpu_sort_plainly;
     if (!work->is_on_cpu && sort.key_bytes == 8) return hd_impl_gpu_sort64;
     if (!work->is_on_cpu) return sort.is_real ? hd_impl_gpu_sort_floats : hd_impl_gpu_sort32;
     if (sort.key_bytes == 8) return sort.is_real ? hd_impl_cpu_sort_doubles : hd_impl_cpu_sort64;

@@ -41,4 +41,4 @@ HIDDEN void hd_impl_bring_home(const struct hd_impl_work *work, struct sort sort
 // Each asks for the rest of its temporary memory before it moves anything.
 typedef void sorter(struct hd_impl_work *work, struct sort sort);
 HIDDEN sorter hd_impl_cpu_sort_narrow, hd_impl_cpu_sort32, hd_impl_cpu_sort64, hd_impl_cpu_sort_floats,
-    hd_impl_cpu_sort_doubles, hd_impl_gpu_sort32, hd_impl_gpu_sort_floats, hd_impl_gpu_sort64;
+    hd_impl_cpu_sort_doubles, hd_impl_gpu_sort32, hd_impl_gpu_sort_floats, hd_impl_gpu_sort64, hd_impl_gpu_sort_plainly;

@@ -152,6 +152,8 @@ int main(void) {
         }
     else
         for (long k = 0; k < 5; k++) cases[k](k == 1 ? 4200 : 150, k ? RANDOM : NEAR_ZERO, true, true);
+    // That device sorts long ranges in another way.
+    for (long k = 0; device_is("check") && k < LENGTH(cases); k++) cases[k](17000, k ? RANDOM : NEAR_ZERO, true, true);
     bytes(40, RANDOM, false, true);
     bytes(40, RANDOM, true, false);
     by_an_expression_and_in_a_kernel();
