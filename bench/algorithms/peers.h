@@ -17,8 +17,7 @@ DECLARE_LIBRARIES(find)
 DECLARE_LIBRARIES(sum_ints)
 DECLARE_LIBRARIES(scan)
 DECLARE_LIBRARIES(copy_if)
-DECLARE_LIBRARIES(sort)
-FROM_LIBRARY kernel highway_sort;
+FROM_LIBRARY kernel thrust_omp_sort, thrust_tbb_sort, highway_sort;
 
 // For Thrust's back end too.
 FROM_LIBRARY void use_tbb_threads(int threads);

@@ -37,9 +37,3 @@ void stl_copy_if(const job *job) {
     const int *p = (const int *)job->in[0];
     std::copy_if(par_unseq, p, p + job->n, (int *)job->out, [](int value) { return IS_KEPT(value); });
 }
-
-void stl_sort(const job *job) {
-    int *p = (int *)job->out;
-    std::copy_n(par_unseq, (const int *)job->in[0], job->n, p);
-    std::sort(par_unseq, p, p + job->n);
-}

@@ -44,8 +44,10 @@ const struct row rows[] = {
     ALGORITHM_ROWS("sum", sum_ints, 1),
     ALGORITHM_ROWS("scan", scan, 1.2),
     ALGORITHM_ROWS("copy-if", copy_if, 5),
-    ALGORITHM_ROWS("sort", sort, 3),
+    {"sort-thrust-omp", "16M int", &sort_workload, thrust_omp_sort, 16 * M, 3, WAIT_FOR_EACH},
+    {"sort-thrust-tbb", "16M int", &sort_workload, thrust_tbb_sort, 16 * M, 3, WAIT_FOR_EACH},
     {"sort-highway", "16M int", &sort_workload, highway_sort, 16 * M, 1, WAIT_FOR_EACH},
+    {"sort-large-highway", "160M int", &sort_workload, highway_sort, 160 * M, 0, WAIT_FOR_EACH},
 };
 
 const int row_count = sizeof rows / sizeof *rows;
