@@ -44,7 +44,8 @@ static inline int plan_passes(struct sort sort, long count, int bits, struct dig
     int count_bits = bit_width(count - 1), widest = count_bits < MOST_DIGIT_BITS ? count_bits : MOST_DIGIT_BITS;
     int excess = bit_width(count * (KEY_BYTES + sort.value_bytes) / CACHED_BYTES), passes = (bits - 1) / widest + 1;
     int width = (bits - 1) / passes + 1;
-    if (excess && passes > 1) passes = 1, width = excess + LEAST_DIGIT_BITS;
+    // Two passes through the next cache beat three through this one.
+    if (excess > (passes == 2 ? 2 : 0) && passes > 1) passes = 1, width = excess + LEAST_DIGIT_BITS;
     else if (passes > 3) passes = 2, width = count_bits / 2 + 3;
     if (width > widest) width = widest;
     *digit = (struct digit){bits > passes * width ? bits - passes * width : 0, width};
