@@ -120,7 +120,7 @@ static void algorithms(void) {
     CHECK_EQUAL(hd_count(p, 100, 0.5), 0);
     CHECK_CALLS("cuCtxGetCurrent 1 waits 1 ");
     CHECK_EQUAL(hd_sum(on_host, 100), 0);
-    CHECK_CALLS("");
+    CHECK_CALLS("cuCtxGetCurrent 1 waits 1 ");
     hd_free(p);
 }
 
