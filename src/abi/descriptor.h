@@ -1,4 +1,4 @@
-// What hdcc puts in an object and the runtime reads: the only header that the two share.
+// What hdcc puts in an object and the runtime reads.
 //
 // Objects outlive the compiler that made them, so a released layout never changes. A change takes a new
 // HD_DESCRIPTOR_VERSION, and the runtime goes on reading the older ones. Every field is eight bytes wide.
