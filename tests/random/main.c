@@ -102,7 +102,7 @@ int main(int count, char **arguments) {
     const GOptionEntry options[] = {
         {"hdcc", 0, 0, G_OPTION_ARG_FILENAME, &hdcc, "The compiler to test, if not this build's", "BUILD/bin/hdcc"},
         {"devices", 0, 0, G_OPTION_ARG_STRING, &devices, "Where to run them, if not on " DEFAULT_DEVICES, "LIST"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs, "How many programs to try at once", "N"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "How many programs to try at once", "N"},
         {"shrink", 0, 0, G_OPTION_ARG_NONE, &campaign.shrinks, "Cut each failing program down", NULL},
         {"print", 0, 0, G_OPTION_ARG_NONE, &prints, "Only print the programs", NULL},
         {0}};
