@@ -1,3 +1,4 @@
+// Clang itself refuses this file.
 #include <heddle.h>
 
 typedef hd_array(float, 1) vector;

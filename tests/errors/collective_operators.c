@@ -1,3 +1,4 @@
+// Clang itself refuses this file.
 #include <heddle.h>
 
 void fold(float *x, long double *wide) {

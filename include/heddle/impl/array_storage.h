@@ -12,7 +12,7 @@ enum { HD_IMPL_ALIGNMENT = 256, HD_IMPL_MESSAGE_BYTES = 640 };
 
 // Runs the statement that follows in a queue of the device that owns `p`.
 #ifdef HEDDLE_SERIAL
-#define HD_IMPL_BESIDE(p, array, manner)
+#define HD_IMPL_BESIDE(p, array, manner) for (bool hd_impl_once = ((void)(p), true); hd_impl_once; hd_impl_once = false)
 #else
 #define HD_IMPL_BESIDE(p, array, manner)                                                                               \
     HD_IMPL_EACH_PIECE(work, "an array", (array)->file, (array)->line, 1, manner, {p, 1, HD_IMPL_READS})
