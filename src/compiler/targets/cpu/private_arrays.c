@@ -56,22 +56,8 @@ static bool moves_whole_elements(const struct array *array, LLVMValueRef call) {
 
 static LLVMValueRef offset_in_array(LLVMBuilderRef builder, LLVMValueRef pointer) {
     if (LLVMIsAAllocaInst(pointer)) return ir_i64(0);
-    LLVMModuleRef module = ir_module_of(pointer);
-    LLVMValueRef offset = offset_in_array(builder, LLVMGetOperand(pointer, 0));
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
-    for (unsigned k = 1; k < (unsigned)LLVMGetNumOperands(pointer); k++) {
-        LLVMValueRef index = LLVMBuildIntCast2(builder, LLVMGetOperand(pointer, k), ir_int(64), true, ""), step;
-        if (k > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
-            step = ir_i64((int64_t)LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, field));
-            type = LLVMStructGetTypeAtIndex(type, field);
-        } else {
-            if (k > 1) type = LLVMGetElementType(type);
-            step = LLVMBuildMul(builder, index, ir_i64((int64_t)ir_size_of(module, type)), "");
-        }
-        offset = LLVMBuildAdd(builder, offset, step, "");
-    }
-    return offset;
+    LLVMValueRef before = offset_in_array(builder, LLVMGetOperand(pointer, 0));
+    return LLVMBuildAdd(builder, before, ir_byte_offset(builder, pointer), "");
 }
 
 // The address that stands for `pointer` plus `extra` bytes.

@@ -28,19 +28,14 @@ GPtrArray *pointer_origins(LLVMValueRef pointer) {
     return origins;
 }
 
-static bool add_offset(LLVMValueRef step, uint64_t *offset) {
-    for (unsigned k = 1; k < (unsigned)LLVMGetNumOperands(step); k++)
-        if (!LLVMIsAConstantInt(LLVMGetOperand(step, k))) return false;
-    g_auto(LLVMBuilderRef) builder = ir_builder();
-    *offset += LLVMConstIntGetZExtValue(ir_byte_offset(builder, step));
-    return true;
-}
-
 bool is_loaded_from(LLVMValueRef value, LLVMValueRef record, uint64_t *offset) {
     if (!ir_is(value, LLVMLoad)) return false;
     LLVMValueRef address = LLVMGetOperand(value, 0);
-    for (*offset = 0; ir_is(address, LLVMGetElementPtr); address = LLVMGetOperand(address, 0))
-        if (!add_offset(address, offset)) return false;
+    for (*offset = 0; ir_is(address, LLVMGetElementPtr); address = LLVMGetOperand(address, 0)) {
+        int64_t step;
+        if (!ir_constant_offset(ir_module_of(value), address, &step)) return false;
+        *offset += (uint64_t)step;
+    }
     return address == record;
 }
 
