@@ -110,7 +110,9 @@ static bool begin(struct hd_impl_work *work) {
     state->borrowed = !device ? unordered_queue() : device == own->device ? own : device->default_queue;
     // Another device works in its default queue, and the host keeps that in the order of its own by waiting.
     bool is_elsewhere = device && device != own->device;
-    if (is_elsewhere || (!device && work->manner & HD_IMPL_ANSWERS)) wait_for(own, place_of(work));
+    // An answer comes after this thread's earlier work, which on the CPU is already done.
+    bool follows_queue = !device && own->device != host && work->manner & HD_IMPL_ANSWERS;
+    if (is_elsewhere || follows_queue) wait_for(own, place_of(work));
     state->must_wait = is_elsewhere;
     thread_has_waited = false;
     state->outer_call = served_call;
