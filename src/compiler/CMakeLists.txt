@@ -19,7 +19,17 @@ if(HEDDLE_HAS_LIBCLC)
 endif()
 
 file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
-add_executable(hdcc ${driver})
-target_link_libraries(hdcc PRIVATE heddle_compiler)
-target_compile_definitions(hdcc PRIVATE "HEDDLE_CLANG=\"${HEDDLE_CLANG}\"" "HEDDLE_LLD=\"${HEDDLE_LLD}\""
-                                        "HEDDLE_VERSION=\"${PROJECT_VERSION}\"")
+add_library(heddle_driver OBJECT ${driver})
+target_link_libraries(heddle_driver PUBLIC heddle_compiler)
+target_compile_definitions(heddle_driver PRIVATE "HEDDLE_CLANG=\"${HEDDLE_CLANG}\"" "HEDDLE_LLD=\"${HEDDLE_LLD}\""
+                                                 "HEDDLE_VERSION=\"${PROJECT_VERSION}\"")
+set_target_properties(heddle_compiler heddle_driver PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+# The same code is the program, and the plug-in that it gives to clang.
+add_executable(hdcc)
+add_library(heddle_plugin MODULE)
+set_target_properties(heddle_plugin PROPERTIES PREFIX "" OUTPUT_NAME plugin
+                                               LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heddle")
+target_link_libraries(hdcc PRIVATE heddle_driver heddle_compiler)
+target_link_libraries(heddle_plugin PRIVATE heddle_driver heddle_compiler)
+add_dependencies(hdcc heddle_plugin)

@@ -42,6 +42,8 @@ void remark_at(struct place place, const char *format, ...) { PRINT(place, "rema
 
 unsigned error_count(void) { return errors; }
 
+void forget_errors(void) { errors = 0; }
+
 void internal_error(const char *format, ...) {
     PRINT(NOWHERE, "internal error");
     remedy("this is a fault in hdcc; please report it, with the source file and the command");

@@ -25,6 +25,7 @@ bool warning_at(enum warning_mode mode, struct place place, const char *format, 
 void remark_at(struct place place, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 unsigned error_count(void);
+void forget_errors(void);
 
 // For a fault in hdcc itself. Exits, so that the temporary files are removed.
 G_GNUC_NORETURN void internal_error(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -6,6 +6,10 @@
 #include "dim.h"
 #include "types.h"
 
+// hdcc names this after the targets, so that a compiler cache sees a change of HEDDLE_TARGETS in the preprocessed text.
+// ccache looks at that text only if it finds __TIME__ somewhere, as it does in this comment.
+struct HD_IMPL_TARGETS;
+
 // Begins a statement or a clause, before any of its arguments is evaluated.
 __attribute__((nothrow)) long hd_impl_open(void);
 // Each of these is followed by a body, which hd_impl_leave or hd_impl_leave_eval ends.

@@ -1,6 +1,7 @@
 #include "driver/clang.h"
 
 #include "ir/containers.h"
+#include "targets/target.h"
 
 char *installed_path(const char *relative) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
@@ -16,6 +17,13 @@ void add_words(GPtrArray *words, ...) {
     va_end(list);
 }
 
+// The header puts this into the preprocessed text, where a compiler cache sees what HEDDLE_TARGETS has chosen.
+static char *define_targets(const struct command *command) {
+    GString *flag = g_string_new("-DHD_IMPL_TARGETS=hd_impl_targets");
+    each(const struct target *, target, command->settings.targets) g_string_append_printf(flag, "_%s", target->name);
+    return g_string_free(flag, false);
+}
+
 GPtrArray *bare_clang_command(const struct command *command, enum stage stage) {
     GPtrArray *words = list_new();
     list_add(words, HEDDLE_CLANG);
@@ -23,16 +31,20 @@ GPtrArray *bare_clang_command(const struct command *command, enum stage stage) {
 
     add_words(words, "--start-no-unused-arguments", "-D__HDCC__=1", "-isystem", installed_path("include"), NULL);
     if (command->settings.warp_size) list_add(words, g_strdup_printf("-DHD_WARP_SIZE=%u", command->settings.warp_size));
-    list_add(words, "--end-no-unused-arguments");
+    add_words(words, define_targets(command), "--end-no-unused-arguments", NULL);
     return words;
 }
 
 GPtrArray *clang_command(const struct command *command, enum stage stage) {
     GPtrArray *words = bare_clang_command(command, stage);
-    list_add(words, "-Qunused-arguments");
+    // Its files would be removed with hdcc's own.
+    list_add(words, "-fno-crash-diagnostics");
     each(struct argument *, argument, command->arguments)
         if (argument->stages & stage) add_words(words, argument->text, argument->value, NULL);
-    // The separate file would be named after a temporary one, so debug information stays in the object.
-    list_add(words, "-gno-split-dwarf");
     return words;
+}
+
+void add_quiet_flags(GPtrArray *words) {
+    add_words(words, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-invalid-command-line-argument",
+              "-Wno-deprecated", "-Wno-overriding-option", "-Wno-option-ignored", NULL);
 }

@@ -1,62 +1,80 @@
 #include "driver/command.h"
 
 #include "abi/descriptor.h"
+#include "driver/response_files.h"
 #include "ir/containers.h"
 #include "targets/cpu/isa.h"
 #include "targets/target.h"
 
-enum { RESPONSE_FILE_LIMIT = 1000 };
-
 // The flags whose value may be the next word.
 static const char *const with_values =
-    " -A -B -D -F -I -L -MF -MJ -MQ -MT -T -U -Xassembler -Xclang -Xlinker -Xpreprocessor --param --sysroot -arch "
-    "-aux-info"
-    " -dumpbase -dumpdir -e -idirafter -imacros -imultilib -include -include-pch -iprefix -iquote -isysroot -isystem"
-    " -iwithprefix -iwithprefixbefore -l -mllvm -o -rpath -target -u -x -z --output --language --config -resource-dir ";
+    " -A -B -D -F -G -I -L -MF -MJ -MQ -MT -T -U -Xanalyzer -Xarch_host -Xassembler -Xclang -Xlinker -Xopenmp-target"
+    " -Xpreprocessor -arch -cxx-isystem -dependency-dot -dependency-file -dumpbase -dumpdir -e -fdebug-compilation-dir"
+    " -idirafter -iframework -imacros -imultilib -include -include-pch -iprefix -iquote -isysroot -isystem"
+    " -isystem-after -ivfsoverlay -iwithprefix -iwithprefixbefore -iwithsysroot -l -mllvm -mthread-model -o"
+    " -resource-dir -rpath -serialize-diagnostics -specs -target -u -x -z --analyzer-output --assert --config"
+    " --define-macro --for-linker --force-link --imacros --include --include-directory --include-directory-after"
+    " --include-prefix --include-with-prefix --library-directory --param --prefix --print-file-name --print-prog-name"
+    " --rtlib --serialize-diagnostics --std --stdlib --sysroot --undefine-macro ";
+
+// Other spellings of the flags that hdcc looks at. One that ends in = has its value attached.
+static const struct {
+    const char *spelling, *flag;
+} aliases[] = {
+    {"--output", "-o"},
+    {"--output=", "-o"},
+    {"--language", "-x"},
+    {"--language=", "-x"},
+    {"--compile", "-c"},
+    {"--assemble", "-S"},
+    {"--preprocess", "-E"},
+    {"--dependencies", "-M"},
+    {"--user-dependencies", "-MM"},
+    {"--write-dependencies", "-MD"},
+    {"--write-user-dependencies", "-MMD"},
+    {"--debug", "-g"},
+    {"--debug=", "-g"},
+    {"--optimize", "-O"},
+    {"--optimize=", "-O"},
+    {"--no-warnings", "-w"},
+    {"--shared", "-shared"},
+    {"--static", "-static"},
+    {"--save-temps", "-save-temps"},
+    {"--save-temps=", "-save-temps="},
+};
 
 // Any other flag goes to every stage, and clang ignores it where it does not apply.
 static const struct {
-    const char *pattern;
+    const char *patterns;
     unsigned stages;
 } routes[] = {
-    {"-M*", STAGE_FRONT | STAGE_LINK},
-    {"-Wp,*", STAGE_FRONT | STAGE_LINK},
-    {"-l*", STAGE_LINK},
-    {"-Wl,*", STAGE_LINK},
-    {"-Xlinker", STAGE_LINK},
-    {"-save-temps*", STAGE_LINK},
+    {"-M* -Wp,* -l* -Wl,* -Xlinker *-serialize-diagnostics", STAGE_FRONT | STAGE_LINK},
     {"-emit-llvm", STAGE_BACK | STAGE_LINK},
+    {"-W*hd-nested-for", STAGE_NONE},
 };
 
-static const char *const without_code = " -E -M -MM -fsyntax-only -### --analyze ";
+static const char *const without_code = "-E -M -MM -fsyntax-only -### --analyze -emit-ast -ccc-print-* -dumpversion "
+                                        "-dumpmachine -print-* --print-* --version -help --help*";
 
 struct own_flags {
     const char *targets, *targets_origin, *language;
     bool is_for_gpus; // for the files of Heddle's own library whose kernels the cpu device never runs
 };
 
-// Words of @FILE take its place, quoted as in a shell.
-static bool expand_response_files(GPtrArray *words) {
-    for (unsigned k = 0, expanded = 0; k < words->len;) {
-        const char *word = words->pdata[k];
-        g_autofree char *text = NULL;
-        g_autoptr(GError) error = NULL;
-        char **inner = NULL;
-        if (word[0] != '@' || !g_file_get_contents(word + 1, &text, NULL, NULL)) {
-            k++;
-            continue;
-        }
-        const char *start =
-            g_strstrip(g_strdelimit(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), "\r", ' '));
-        if (++expanded > RESPONSE_FILE_LIMIT || (*start && !g_shell_parse_argv(start, NULL, &inner, &error))) {
-            error_at(NOWHERE, "cannot read the response file '%s': %s", word + 1,
-                     error ? error->message : "it includes itself");
-            return false;
-        }
-        g_ptr_array_remove_index(words, k);
-        for (unsigned n = 0; inner && inner[n]; n++) g_ptr_array_insert(words, (int)(k + n), inner[n]);
+static bool matches(const char *patterns, const char *word) {
+    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
+    for (char **pattern = list; *pattern; pattern++)
+        if (g_pattern_match_simple(*pattern, word)) return true;
+    return false;
+}
+
+static const char *usual_spelling(const char *word) {
+    for (size_t k = 0; k < G_N_ELEMENTS(aliases); k++) {
+        const char *spelling = aliases[k].spelling;
+        if (g_str_has_suffix(spelling, "=") ? g_str_has_prefix(word, spelling) : g_str_equal(word, spelling))
+            return g_strconcat(aliases[k].flag, word + strlen(spelling), NULL);
     }
-    return true;
+    return word;
 }
 
 static void read_warp_size(const char *text, struct settings *settings) {
@@ -85,7 +103,7 @@ static void read_own_flag(const char *word, struct command *command, struct own_
 
 static unsigned stages_of(const char *flag) {
     for (size_t k = 0; k < G_N_ELEMENTS(routes); k++)
-        if (g_pattern_match_simple(routes[k].pattern, flag)) return routes[k].stages;
+        if (matches(routes[k].patterns, flag)) return routes[k].stages;
     return STAGE_ALL;
 }
 
@@ -93,16 +111,16 @@ static void read_argument(struct argument argument, struct command *command, str
     const char *text = argument.text, *value = argument.value ? argument.value : text + MIN(strlen(text), 2);
     if (g_str_has_prefix(text, "--hd-")) {
         read_own_flag(text, command, own);
-    } else if (g_str_has_prefix(text, "-o") || g_str_equal(text, "--output")) {
+    } else if (g_str_has_prefix(text, "-o") && !g_str_has_prefix(text, "-object-file-name")) {
         command->output = value;
-    } else if (g_str_has_prefix(text, "-x") || g_str_equal(text, "--language")) {
+    } else if (g_str_has_prefix(text, "-x")) {
         own->language = g_str_equal(value, "none") ? NULL : value;
     } else if (g_str_equal(text, "-c") || g_str_equal(text, "-S")) {
         command->goal = MAX(command->goal, text[1] == 'c' ? GOAL_OBJECT : GOAL_ASSEMBLY);
-    } else {
+    } else if (!g_str_equal(text, "--")) {
         bool is_input = text[0] != '-' || !text[1];
-        if (word_in(without_code, text)) command->goal = GOAL_NO_CODE;
-        argument.stages = is_input ? 0 : g_str_has_suffix(text, "hd-nested-for") ? STAGE_NONE : stages_of(text);
+        if (!is_input && matches(without_code, text)) command->goal = GOAL_NO_CODE;
+        argument.stages = is_input ? 0 : stages_of(text);
         argument.language = is_input ? own->language : NULL;
         list_add(command->arguments, g_memdup2(&argument, sizeof argument));
     }
@@ -110,14 +128,15 @@ static void read_argument(struct argument argument, struct command *command, str
 
 static enum debug_level debug_level(const struct command *command) {
     enum debug_level level = DEBUG_NONE;
-    each(struct argument *, flag, command->arguments) {
-        if (word_in(" -g0 -ggdb0 ", flag->text)) level = DEBUG_NONE;
-        else if (word_in(" -g1 -ggdb1 -gmlt -gline-tables-only -gline-directives-only ", flag->text))
-            level = DEBUG_LINES;
-        else if (g_regex_match_simple("^-g([23]|gdb[23]?|lldb|full|dwarf(-[2-5])?)?$", flag->text, 0, 0))
-            level = DEBUG_FULL;
-    }
-    bool needs_lines = find_flag(command, "*-coverage") || find_flag(command, "-fprofile-arcs");
+    const struct argument *flag =
+        find_flag(command, "-g -g0 -g1 -g2 -g3 -ggdb* -glldb -gsce -gdbx -gfull -gmlt -gline-*-only "
+                           "-gdwarf -gdwarf-? -ginline-line-tables -gmodules");
+    if (flag && !matches("-g*0", flag->text))
+        level = matches("-g*1 -gmlt -gline-*", flag->text) ? DEBUG_LINES : DEBUG_FULL;
+    // These report or read places in the source.
+    bool needs_lines = find_flag(command, "-coverage --coverage -ftest-coverage -fprofile-arcs -fprofile-sample-use* "
+                                          "-fauto-profile* -fstack-usage -Rpass* -fsave-optimization-record* "
+                                          "-foptimization-record-*");
     return level == DEBUG_NONE && needs_lines ? DEBUG_LINES : level;
 }
 
@@ -132,14 +151,16 @@ bool parse_command(char **words, struct command *command) {
     *command = (struct command){.arguments = list_new(), .settings.widest_cpu_isa = HD_CPU_ISA_COUNT - 1};
     struct own_flags own = {g_getenv("HEDDLE_TARGETS"), "HEDDLE_TARGETS", NULL, false};
     if (own.targets && !own.targets[strspn(own.targets, " \t\r\n")]) own.targets = NULL;
-    g_autoptr(GPtrArray) expanded = list_new();
-    for (; *words; words++) list_add(expanded, *words);
-    if (!expand_response_files(expanded)) return false;
-    for (unsigned k = 0; k < expanded->len; k++) {
-        struct argument argument = {.text = expanded->pdata[k]};
+    GPtrArray *expanded = list_new();
+    for (; *words; words++)
+        if (!add_expanded(expanded, *words)) return false;
+    list_add(expanded, NULL);
+    command->words = (char **)g_ptr_array_free(expanded, false);
+    for (words = command->words; *words; words++) {
+        struct argument argument = {.text = usual_spelling(*words)};
         if (word_in(with_values, argument.text)) {
-            if (++k == expanded->len) error_at(NOWHERE, "'%s' needs a value after it", argument.text);
-            else argument.value = expanded->pdata[k];
+            if (words[1]) argument.value = *++words;
+            else error_at(NOWHERE, "'%s' needs a value after it", argument.text);
         }
         read_argument(argument, command, &own);
     }
@@ -152,12 +173,23 @@ bool parse_command(char **words, struct command *command) {
     return !error_count();
 }
 
-const struct argument *find_flag(const struct command *command, const char *pattern) {
+const struct argument *find_flag(const struct command *command, const char *patterns) {
     for (unsigned k = command->arguments->len; k--;) {
         const struct argument *argument = command->arguments->pdata[k];
-        if (argument->stages && g_pattern_match_simple(pattern, argument->text)) return argument;
+        if (argument->stages && matches(patterns, argument->text)) return argument;
     }
     return NULL;
+}
+
+bool uses_lto(const struct command *command) {
+    const struct argument *flag = find_flag(command, "-flto -flto=* -fno-lto");
+    return flag && !g_str_equal(flag->text, "-fno-lto");
+}
+
+bool is_header(const struct argument *argument) {
+    if (argument->stages) return false;
+    return argument->language ? matches("*-header", argument->language)
+                              : matches("*.h *.H *.hh *.hpp *.hxx", argument->text);
 }
 
 bool is_c_source(const struct argument *argument) {

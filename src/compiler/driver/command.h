@@ -27,6 +27,7 @@ struct argument {
 
 struct command {
     GPtrArray *arguments; // without hdcc's own flags, -o, -x, -c and -S
+    char **words;         // all of them, with response files expanded
     const char *output;
     enum goal goal;
     struct settings settings;
@@ -36,6 +37,8 @@ struct command {
 // Reports what is wrong and gives false.
 bool parse_command(char **words, struct command *command);
 
-// The last flag that matches a pattern with * and ?, or NULL.
-const struct argument *find_flag(const struct command *command, const char *pattern);
+// The last flag that matches one of the patterns, which have * and ?, and spaces between them; or NULL.
+const struct argument *find_flag(const struct command *command, const char *patterns);
+bool uses_lto(const struct command *command);
 bool is_c_source(const struct argument *argument);
+bool is_header(const struct argument *argument);

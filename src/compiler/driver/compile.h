@@ -2,9 +2,10 @@
 #pragma once
 
 #include "driver/command.h"
+#include "ir/ir.h"
 
-// The name that cc gives the output of a source under -c or -S.
-char *default_output(const struct command *command, const struct argument *source);
+// Translates a file's raw IR as the command asks. `stem` is as in struct settings, and the rest as for `translate`.
+bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, LLVMModuleRef *native);
 
 // Gives an exit status.
 int compile_source(const struct command *command, const struct argument *source, const char *output);

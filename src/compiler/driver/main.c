@@ -1,11 +1,21 @@
 // hdcc: a cc that compiles Heddle's kernels, and leaves everything else to clang.
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "driver/clang.h"
 #include "driver/compile.h"
 #include "driver/process.h"
+#include "driver/side_files.h"
 #include "ir/containers.h"
+
+static const char *const own_options =
+    "\nHEDDLE OPTIONS:\n"
+    "  --hd-targets=<list>     Compile kernels for these devices; HEDDLE_TARGETS sets the default\n"
+    "  --hd-warp-size=<n>      Pin the warp size to 1, 2, 4, 8, 16, 32 or 64\n"
+    "  --hd-cpu-isa=<name>     Leave out the CPU's copies of each kernel that are wider than this\n"
+    "  --hd-report             Describe each kernel on stderr\n"
+    "  --hd-save-temps         Leave every stage of the kernels in the working directory";
 
 static unsigned count_inputs(const struct command *command, bool only_c) {
     unsigned count = 0;
@@ -25,6 +35,13 @@ static void add_runtime(GPtrArray *words, const struct command *command) {
     add_words(words, "-lm", "-lpthread", "-ldl", "-Wl,--pop-state", NULL);
 }
 
+// Headers are precompiled, not linked.
+static bool has_anything_to_link(const struct command *command) {
+    each(struct argument *, argument, command->arguments)
+        if (!argument->stages && !is_header(argument)) return true;
+    return find_flag(command, "-l* -Wl,* -Xlinker");
+}
+
 static void switch_language(GPtrArray *words, const char **current, const char *wanted) {
     if (wanted != *current) add_words(words, "-x", wanted ? wanted : "none", NULL);
     *current = wanted;
@@ -33,7 +50,6 @@ static void switch_language(GPtrArray *words, const char **current, const char *
 // `objects` has what each C source became: an object to link, or NULL if it needs nothing more.
 static int pass_to_clang(const struct command *command, GHashTable *objects) {
     GPtrArray *words = bare_clang_command(command, STAGE_LINK);
-    if (g_hash_table_size(objects)) list_add(words, "-Qunused-arguments");
     const char *language = NULL;
     each(struct argument *, argument, command->arguments) {
         const char *text = set_has(objects, argument) ? map_get(objects, argument) : argument->text;
@@ -42,30 +58,41 @@ static int pass_to_clang(const struct command *command, GHashTable *objects) {
             switch_language(words, &language, set_has(objects, argument) ? NULL : argument->language);
         add_words(words, text, argument->value, NULL);
     }
+    if (g_hash_table_size(objects)) add_quiet_flags(words);
     if (command->goal == GOAL_OBJECT || command->goal == GOAL_ASSEMBLY)
         list_add(words, command->goal == GOAL_OBJECT ? "-c" : "-S");
     if (command->output) add_words(words, "-o", command->output, NULL);
-    if (command->goal == GOAL_LINK && (count_inputs(command, false) || find_flag(command, "-l*"))) {
+    if (command->goal == GOAL_LINK && has_anything_to_link(command)) {
+        // An interrupted clang leaves its own temporary files.
+        temporary_folder();
         switch_language(words, &language, NULL);
         add_runtime(words, command);
     }
     return run_program(words);
 }
 
+// As in clang, a source that fails does not stop the others.
 static int compile_sources(const struct command *command, GHashTable *objects) {
+    int first_failure = EXIT_SUCCESS;
     each(struct argument *, source, command->arguments) {
         if (!is_c_source(source)) continue;
-        bool links = command->goal == GOAL_LINK;
-        const char *final = command->output ? command->output : links ? "a.out" : default_output(command, source);
-        const char *output = links ? temporary_file(".o") : final;
+        const char *output = output_of(command, source);
         int status = compile_source(command, source, output);
-        if (status) {
-            remove_output(final);
-            return status;
-        }
-        map_put(objects, source, links ? (void *)output : NULL);
+        if (!first_failure) first_failure = status;
+        map_put(objects, source, command->goal == GOAL_LINK ? (void *)output : NULL);
     }
-    return EXIT_SUCCESS;
+    return first_failure;
+}
+
+// Clang refuses these in its own words, before it compiles anything.
+static bool is_refused(const struct command *command) {
+    unsigned outputs = 0;
+    each(struct argument *, input, command->arguments) {
+        if (input->stages) continue;
+        if (!g_str_equal(input->text, "-") && access(input->text, F_OK)) return true;
+        outputs += input->language || !g_regex_match_simple("\\.(o|a|so[.0-9]*)$", input->text, 0, 0);
+    }
+    return command->goal == GOAL_LINK ? find_flag(command, "-emit-llvm") != NULL : command->output && outputs > 1;
 }
 
 static bool overwrites_input(const struct command *command) {
@@ -80,6 +107,7 @@ static bool overwrites_input(const struct command *command) {
 int main(int count, char **words) {
     struct command command;
     if (count < 1 || !parse_command(words + 1, &command)) return EXIT_FAILURE;
+    clean_up_on_exit();
     command.settings.library_directory = installed_path("lib/heddle");
     g_autoptr(GHashTable) objects = map_new();
     if (overwrites_input(&command)) {
@@ -89,11 +117,12 @@ int main(int count, char **words) {
     // After clang's text, whose first line build systems read.
     if (find_flag(&command, "--version"))
         return pass_to_clang(&command, objects) || puts("Heddle: hdcc " HEDDLE_VERSION) < 0;
-    // Clang refuses one -o for several outputs, in its own words.
-    bool is_refused = command.goal != GOAL_LINK && command.output && count_inputs(&command, false) > 1;
-    if (command.goal == GOAL_NO_CODE || is_refused || !count_inputs(&command, true))
+    if (find_flag(&command, "--help -help")) return pass_to_clang(&command, objects) || puts(own_options) < 0;
+    if (command.goal == GOAL_NO_CODE || !count_inputs(&command, true) || is_refused(&command))
         return pass_to_clang(&command, objects);
     int status = compile_sources(&command, objects);
-    bool is_done = command.goal != GOAL_LINK && count_inputs(&command, true) == count_inputs(&command, false);
-    return status || is_done ? status : pass_to_clang(&command, objects);
+    if (command.goal == GOAL_LINK) return status ? status : pass_to_clang(&command, objects);
+    bool has_others = count_inputs(&command, true) < count_inputs(&command, false);
+    int others_status = has_others ? pass_to_clang(&command, objects) : EXIT_SUCCESS;
+    return status ? status : others_status;
 }

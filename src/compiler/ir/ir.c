@@ -28,8 +28,11 @@ static void handle_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
     if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError) handle_fatal_error(LLVMGetDiagInfoDescription(diagnostic));
 }
 
+static LLVMContextRef context;
+
+void ir_use_context(LLVMContextRef existing) { context = existing; }
+
 LLVMContextRef ir_context(void) {
-    static LLVMContextRef context;
     if (context) return context;
     context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, handle_diagnostic, NULL);

@@ -33,6 +33,7 @@ LLVMValueRef ir_next_phi(LLVMValueRef phi);
 
 // Every module lives in this one context, so types and plain constants are shared between them.
 LLVMContextRef ir_context(void);
+void ir_use_context(LLVMContextRef existing); // before any IR is made
 
 LLVMTypeRef ir_void(void);
 LLVMTypeRef ir_pointer(void);

@@ -18,7 +18,8 @@ static const char *file_name(LLVMMetadataRef file) {
     text = LLVMDIFileGetDirectory(file, &length);
     const char *directory = intern(text, length);
     g_autofree char *current = g_get_current_dir();
-    if (g_path_is_absolute(name) || !length || g_str_equal(directory, current)) return name;
+    bool is_current = !length || g_str_equal(directory, ".") || g_str_equal(directory, current);
+    if (g_path_is_absolute(name) || is_current) return name;
     g_autofree char *path = g_build_filename(directory, name, NULL);
     return g_intern_string(path);
 }
