@@ -42,15 +42,15 @@ endfunction()
 
 # device_test(NAME [SERIAL] [WARP_SIZES n...] [FLAGS flag...] [INCLUDE folder] [LINK argument...]) builds NAME.c at -O0
 # and -O2 for every device, and for the cpu with each of WARP_SIZES. Kernels are optimised at either level, so to save
-# time only -O2 gets every variant.
+# time only -O2 gets every variant, and -O0 the baseline copy in the full form that it has when it is alone.
 function(device_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test SERIAL INCLUDE "WARP_SIZES;FLAGS;LINK")
   if(test_INCLUDE)
     list(APPEND test_FLAGS -idirafter "${test_INCLUDE}")
   endif()
-  device_program(${name}-O0 ${name} -O0 --hd-cpu-isa=avx2)
+  device_program(${name}-O0 ${name} -O0 --hd-cpu-isa=baseline)
   device_program(${name}-O2 ${name} -O2)
-  cpu_runs(${name}-O0 avx2 baseline)
+  cpu_runs(${name}-O0 baseline)
   cpu_runs(${name}-O2 ${instruction_sets})
   foreach(size IN LISTS test_WARP_SIZES)
     device_program(${name}-O2-warp${size} ${name} -O2 --hd-warp-size=${size} --hd-targets=cpu)

@@ -71,12 +71,15 @@ G_GNUC_PRINTF(4, 5) static void add_run(GArray *runs, const char *device, unsign
     g_array_append_val(runs, run);
 }
 
+// Only then is the baseline copy vectorised as the others are.
+static bool is_baseline_alone(const struct program *program) { return program->seed % 11 == 4; }
+
 static GArray *list_runs(const struct trial *trial, const struct program *program) {
     static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
     GArray *runs = g_array_new(false, false, sizeof(struct run));
     g_autofree char *devices = devices_for(trial->devices, program);
     unsigned size = program->warp_size, sizes[] = {size, program->other_warp_size};
-    for (int k = 0; k < 2 + has_avx512() && strstr(devices, "cpu"); k++)
+    for (int k = 0; k < (is_baseline_alone(program) ? 1 : 2 + has_avx512()) && strstr(devices, "cpu"); k++)
         add_run(runs, "cpu", size, "HEDDLE_CPU_ISA=%s", instruction_sets[k]);
     for (int k = 0; k < 2 && sizes[k] && strstr(devices, "check"); k++)
         add_run(runs, "check", sizes[k], "HEDDLE_CHECK_WARP=%u", sizes[k]);
@@ -89,6 +92,7 @@ GStrv build_command(const struct trial *trial, const struct program *program, co
     g_autofree char *devices = devices_for(trial->devices, program);
     // Code that this processor cannot run is built only now and then, to see that it can be.
     const char *targets = devices, *widest = has_avx512() || program->seed % 9 == 5 ? "avx512" : "avx2";
+    if (is_baseline_alone(program)) widest = "baseline";
     if (trial->failed_run > 0) {
         g_autoptr(GArray) runs = list_runs(trial, program);
         targets = g_array_index(runs, struct run, trial->failed_run - 1).device;

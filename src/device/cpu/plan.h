@@ -8,6 +8,9 @@ enum { CPU_FINISHED, CPU_FAILED, CPU_BARRIERS_DIFFER };
 
 #define CPU_SIZED_AT_LAUNCH INT64_MAX // as result_bytes
 
+// A partial result of up to this size is copied to a variable, so that it can live in registers.
+enum { CPU_SMALL_PARTIAL = 128 };
+
 // Where a block is in the grid, or which strips of which row of an hd_for are to run.
 struct cpu_position {
     int64_t index[HD_MAX_DIMENSIONS];

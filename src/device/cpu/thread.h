@@ -29,9 +29,6 @@ bool hd_cpu_leading(uint64_t count);
 void hd_cpu_fail_if(bool failed, struct hd_failure *failure, uint64_t kind, const char *text, const char *file,
                     uint64_t line, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t);
 
-// A partial result of up to this size is copied to a variable, so that it can live in registers.
-enum { CPU_SMALL_PARTIAL = 128 };
-
 static inline uint64_t cpu_result_bytes(const struct cpu_plan *plan, const void *arguments) {
     return plan->result_bytes == CPU_SIZED_AT_LAUNCH ? *(const uint64_t *)arguments : plan->result_bytes;
 }

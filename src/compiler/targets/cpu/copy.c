@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 #include "ir/source.h"
+#include "targets/cpu/fallback.h"
 #include "targets/cpu/vectorize.h"
 
 // A function with the parameters of one in the device library, less the first, which is the plan.
@@ -51,6 +52,11 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
     LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
     copy->is_huge = is_huge(thread);
     copy->form_count = choose_forms(kernel, thread, isa, generator->warp_size, copy->forms);
+    copy->is_fallback = number == HD_CPU_BASELINE && wanted_isa(generator, number + 1);
+    if (copy->is_fallback) {
+        copy->forms[0] = fallback_form(kernel, thread, copy->forms[copy->form_count - 1]);
+        copy->form_count = 1;
+    }
     for (unsigned k = 0; k < copy->form_count; k++) {
         const char *name = kernel->kind == HD_KERNEL_FOR ? "hd_cpu_strip_thread" : "hd_cpu_block_thread";
         copy->vectors[k] = instantiate(generator, copy, name, copy->forms[k]);

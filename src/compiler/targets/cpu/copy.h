@@ -19,7 +19,7 @@ struct copy {
     struct form forms[MAX_FORMS];
     LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
     uint64_t frame_bytes, frame_bytes_per_thread;
-    bool is_huge;
+    bool is_huge, is_fallback;
     const char *entry; // the name of hd_cpu_copy.run
 };
 

@@ -9,9 +9,7 @@
 #include "kernel/primitives.h"
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/copy.h"
-#include "targets/cpu/mask_bits.h"
-#include "targets/cpu/mask_bytes.h"
-#include "targets/cpu/permutes.h"
+#include "targets/cpu/optimise.h"
 
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {
     LLVMValueRef words[IR_WORDS(struct hd_cpu_code)] = {0};
@@ -38,29 +36,6 @@ static void inline_plans(LLVMModuleRef module) {
     ir_foreach_function(function, module)
         if (!LLVMIsDeclaration(function)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
     ir_run_passes(module, "always-inline,always-inline", NULL);
-}
-
-static void set_exempt(LLVMValueRef function, bool is_exempt) {
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("alwaysinline"));
-    if (is_exempt) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
-    else LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("optnone"));
-}
-
-static void optimise(const struct generator *generator, GPtrArray *copies) {
-    each(struct copy *, copy, copies) set_exempt(LLVMGetNamedFunction(generator->module, copy->entry), copy->is_huge);
-    ir_run_passes(generator->module, "default<O2>", generator->machine);
-    each(struct copy *, copy, copies) {
-        LLVMValueRef function = LLVMGetNamedFunction(generator->module, copy->entry);
-        set_exempt(function, false);
-        if (copy->is_huge)
-            ir_run_function_passes(function, "sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,adce",
-                                   generator->machine);
-        if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, generator->machine);
-        ir_limit_block_length(function);
-        if (copy->isa->has_mask_registers) continue;
-        lower_mask_bits(function);
-        pass_masks_as_bytes(function, copy->isa->vector_bytes);
-    }
 }
 
 static GPtrArray *vectorize_kernels(const struct generator *generator) {
@@ -100,7 +75,7 @@ static void generate(struct target_job *job) {
     build_entries(&generator, copies);
     ir_verify(job->device, "vectorising");
     ir_save(job->device, job->settings->stem, "cpu.vectorised");
-    optimise(&generator, copies);
+    optimise_copies(&generator, copies);
     LLVMDisposeTargetMachine(generator.machine);
     job->native = job->device;
 }

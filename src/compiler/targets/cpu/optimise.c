@@ -1,0 +1,51 @@
+#include "targets/cpu/optimise.h"
+
+#include "device/cpu/plan.h"
+#include "ir/native.h"
+#include "ir/passes.h"
+#include "targets/cpu/mask_bits.h"
+#include "targets/cpu/mask_bytes.h"
+#include "targets/cpu/permutes.h"
+
+// What a copy gets in place of default<O2>, or NULL. Its threads were optimised before they were vectorised.
+static const char *brief_pipeline(const struct copy *copy) {
+    if (copy->is_huge) return "sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,adce";
+    if (!copy->is_fallback) return NULL;
+    return "sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm)," INSTCOMBINE ",simplifycfg,adce";
+}
+
+// LLVM's vectorisers make the folding of such results several times longer than the kernel, for no gain.
+static bool reduces_several_numbers(const struct kernel *kernel) {
+    if (!kernel->reductions->len || kernel->sized_at_launch || kernel->result_bytes > CPU_SMALL_PARTIAL) return false;
+    return kernel->reductions->len > 1 || kernel->result_bytes > sizeof(double);
+}
+
+static void remove_attribute(LLVMValueRef function, const char *name) {
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind(name));
+}
+
+// The C API runs default<O2> only on a whole module, but passes obey these attributes.
+static void exempt(LLVMValueRef function, const struct copy *copy) {
+    remove_attribute(function, "alwaysinline");
+    if (brief_pipeline(copy)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
+    else if (reduces_several_numbers(copy->kernel) && copy->forms[0].width > 1)
+        ir_add_attributes(function, LLVMAttributeFunctionIndex, "noimplicitfloat");
+}
+
+static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMachineRef machine) {
+    remove_attribute(function, "optnone");
+    remove_attribute(function, "noimplicitfloat");
+    if (brief_pipeline(copy)) ir_run_function_passes(function, brief_pipeline(copy), machine);
+    if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, machine);
+    ir_limit_block_length(function);
+    if (copy->isa->has_mask_registers) return;
+    lower_mask_bits(function);
+    pass_masks_as_bytes(function, copy->isa->vector_bytes);
+}
+
+void optimise_copies(const struct generator *generator, GPtrArray *copies) {
+    each(struct copy *, copy, copies) exempt(LLVMGetNamedFunction(generator->module, copy->entry), copy);
+    ir_run_passes(generator->module, "default<O2>", generator->machine);
+    each(struct copy *, copy, copies)
+        finish(LLVMGetNamedFunction(generator->module, copy->entry), copy, generator->machine);
+}
