@@ -50,6 +50,8 @@ static int run_back_end(const struct command *command, const struct argument *so
     GPtrArray *words = clang_command(command, STAGE_BACK);
     add_quiet_flags(words);
     name_side_files(words, command, source, STAGE_BACK);
+    // Clang takes any IR to have debug information.
+    if (command->settings.debug == DEBUG_NONE) list_add(words, "-gno-split-dwarf");
     // IR as text starts with the input's path.
     bool hides_path = command->goal == GOAL_ASSEMBLY && (uses_lto(command) || find_flag(command, "-emit-llvm"));
     add_words(words, command->goal == GOAL_ASSEMBLY ? "-S" : "-c", "-o", output, "-x", "ir", hides_path ? "-" : bitcode,

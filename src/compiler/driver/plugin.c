@@ -57,7 +57,8 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
     LLVMPassBuilderOptionsSetLoopVectorization(options, unrolls && level != 'z');
     LLVMPassBuilderOptionsSetSLPVectorization(options, unrolls);
     bool tracks_assignments = level != '0' && command->settings.debug == DEBUG_FULL;
-    g_autofree char *passes = g_strdup_printf("%sdefault<O%c>", tracks_assignments ? "declare-to-assign," : "", level);
+    g_autofree char *passes =
+        g_strdup_printf("%sdefault<O%c>", tracks_assignments ? "function(declare-to-assign)," : "", level);
     LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
     if (error) internal_error("%s", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(options);
