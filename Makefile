@@ -4,6 +4,9 @@
 #   make demo         runs the heat example
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
 #   make bench        prints Heddle's speed beside OpenMP's and some libraries'; ROWS='triad count' picks some
+#   make install      installs into PREFIX, /usr/local unless given, below DESTDIR if that is
+#   make package      writes a tarball and a .deb to build/packages/
+#   make aarch64      cross-compiles the libraries for AArch64; also install-aarch64, and test-aarch64 under qemu
 #   make gpu-kit      writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver
 #   make gpu-compare  prints the registers and instructions of the benchmarks' GPU kernels beside nvcc's; takes ROWS
 #   make lint         checks formatting and runs the linters
@@ -16,12 +19,15 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 ROWS ?=
+PREFIX ?= /usr/local
 
 build = scripts/build "$(BUILD)" $(JOBS)
+cross_build = scripts/build "$(BUILD)/aarch64-linux-gnu" $(JOBS)
+cross_flags = --toolchain=cmake/aarch64-linux-gnu.cmake "-DHEDDLE_HDCC=$$(realpath "$(BUILD)/bin/hdcc")" $(CMAKE_FLAGS)
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test bench gpu-kit gpu-compare lint clean
+.PHONY: all examples benchmarks demo test bench install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
 
 all:
 	@scripts/install-packages build
@@ -43,6 +49,30 @@ bench: benchmarks
 	@$(build) bench_all $(CMAKE_FLAGS)
 	@"$(BUILD)/bench/heddle-bench-all" $(ROWS)
 	$(if $(ROWS),,@"$(BUILD)/bench/heddle-check-cost")
+
+# Some shells leave the ~ of PREFIX=~/heddle as it is.
+prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+
+install: all
+	@scripts/with-tools cmake --install "$(BUILD)" --prefix "$(prefix)"
+
+package: all
+	@scripts/install-packages package
+	@scripts/with-tools cpack --config "$(BUILD)/CPackConfig.cmake"
+
+aarch64:
+	@HEDDLE_PACKAGES=debian scripts/install-packages build aarch64
+	@$(build) hdcc $(CMAKE_FLAGS)
+	@$(cross_build) all $(cross_flags)
+
+install-aarch64: install aarch64
+	@cmake --install "$(BUILD)/aarch64-linux-gnu" --prefix "$(prefix)/aarch64-linux-gnu"
+
+test-aarch64: aarch64
+	@HEDDLE_PACKAGES=debian scripts/install-packages test qemu
+	@$(build) heddle-random -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
+	@$(cross_build) tests -DHEDDLE_TESTS=ON $(cross_flags)
+	@ctest --test-dir "$(BUILD)/aarch64-linux-gnu" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 gpu-kit:
 	@scripts/install-packages build test

@@ -3,7 +3,6 @@
 find_file(HEDDLE_LIBCLC nvptx64--.bc PATHS /usr /usr/local ${CMAKE_PREFIX_PATH} PATH_SUFFIXES lib/clc lib64/clc share/clc
           NO_DEFAULT_PATH DOC "libclc 22's nvptx64--.bc; OFF leaves the cuda target out")
 
-set(HEDDLE_HAS_LIBCLC OFF)
 if(EXISTS "${HEDDLE_LIBCLC}")
   file(STRINGS "${HEDDLE_LIBCLC}" producer REGEX "clang version 22\\." LIMIT_COUNT 1)
   if(producer)

@@ -1,18 +1,37 @@
+# A build for another architecture has no hdcc of its own, and borrows one that runs here.
+if(CMAKE_CROSSCOMPILING)
+  find_program(HEDDLE_HDCC hdcc DOC "An hdcc of this version that runs on the building machine")
+  if(NOT EXISTS "${HEDDLE_HDCC}")
+    message(FATAL_ERROR "To cross-compile Heddle, first build it for this machine, and set HEDDLE_HDCC to that hdcc.")
+  endif()
+  set(HEDDLE_HDCC_DEPENDS "${HEDDLE_HDCC}")
+  set(HEDDLE_TARGET_FLAGS --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+  if(CMAKE_SYSROOT)
+    list(APPEND HEDDLE_TARGET_FLAGS "--sysroot=${CMAKE_SYSROOT}")
+  endif()
+  set(HEDDLE_HDCC_FLAGS ${HEDDLE_TARGET_FLAGS} "--hd-runtime=${PROJECT_BINARY_DIR}/lib")
+else()
+  set(HEDDLE_HDCC "${PROJECT_BINARY_DIR}/bin/hdcc")
+  set(HEDDLE_HDCC_DEPENDS hdcc)
+  set(HEDDLE_TARGET_FLAGS "")
+  set(HEDDLE_HDCC_FLAGS "")
+endif()
+
 # hdcc_object(OUTPUT SOURCE [FLAGS...]) compiles one file with the hdcc of this build.
 function(hdcc_object output source)
   get_filename_component(source "${source}" ABSOLUTE)
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND hdcc ${HEDDLE_WARNINGS} ${ARGN} -MD -MF "${output}.d" -c "${source}" -o "${output}"
-    DEPENDS hdcc heddle_device_library "${source}" ${HEDDLE_DEVICE_BITCODE} ${HEDDLE_GPU_LIBC}
+    COMMAND "${HEDDLE_HDCC}" ${HEDDLE_HDCC_FLAGS} ${HEDDLE_WARNINGS} ${ARGN}
+            -MD -MF "${output}.d" -c "${source}" -o "${output}"
+    DEPENDS ${HEDDLE_HDCC_DEPENDS} heddle_device_library "${source}" ${HEDDLE_DEVICE_BITCODE} ${HEDDLE_GPU_LIBC}
     DEPFILE "${output}.d"
     VERBATIM)
 endfunction()
 
-set(HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/common.bc" "${PROJECT_BINARY_DIR}/lib/heddle/cpu.bc"
-                          "${PROJECT_BINARY_DIR}/lib/heddle/check.bc")
+set(HEDDLE_DEVICE_BITCODE common ${HEDDLE_BUILT_TARGETS})
+list(TRANSFORM HEDDLE_DEVICE_BITCODE REPLACE "^.+$" "${PROJECT_BINARY_DIR}/lib/heddle/\\0.bc")
 if(HEDDLE_HAS_LIBCLC)
-  list(APPEND HEDDLE_DEVICE_BITCODE "${PROJECT_BINARY_DIR}/lib/heddle/cuda.bc")
   set(HEDDLE_GPU_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/cuda-libc.bc")
 endif()
 
@@ -39,8 +58,8 @@ function(hdcc_program target)
 
   add_custom_command(
     OUTPUT "${program_OUTPUT}"
-    COMMAND hdcc ${program_FLAGS} ${objects} ${program_LINK} -o "${program_OUTPUT}"
-    DEPENDS hdcc heddle_device_library heddle_static ${objects} ${program_DEPENDS}
+    COMMAND "${HEDDLE_HDCC}" ${HEDDLE_HDCC_FLAGS} ${program_FLAGS} ${objects} ${program_LINK} -o "${program_OUTPUT}"
+    DEPENDS ${HEDDLE_HDCC_DEPENDS} heddle_device_library heddle_static ${objects} ${program_DEPENDS}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${target} DEPENDS "${program_OUTPUT}")
 endfunction()

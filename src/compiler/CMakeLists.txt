@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(HEDDLE_GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 
 # glibc 2.35 added the vector forms of most maths functions; earlier ones have only five.
 include(CheckLibraryExists)
@@ -10,12 +10,9 @@ add_library(heddle_compiler OBJECT ${passes})
 target_include_directories(heddle_compiler PUBLIC . .. "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(heddle_compiler SYSTEM PUBLIC "${LLVM_INCLUDEDIR}")
 target_link_directories(heddle_compiler PUBLIC "${LLVM_LIBDIR}")
-target_link_libraries(heddle_compiler PUBLIC PkgConfig::GLIB ${LLVM_LIBS})
+target_link_libraries(heddle_compiler PUBLIC PkgConfig::HEDDLE_GLIB ${LLVM_LIBS})
 if(HEDDLE_FULL_LIBMVEC)
   target_compile_definitions(heddle_compiler PRIVATE HEDDLE_FULL_LIBMVEC)
-endif()
-if(HEDDLE_HAS_LIBCLC)
-  target_compile_definitions(heddle_compiler PRIVATE HEDDLE_HAS_LIBCLC)
 endif()
 
 file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
@@ -29,7 +26,9 @@ set_target_properties(heddle_compiler heddle_driver PROPERTIES POSITION_INDEPEND
 add_executable(hdcc)
 add_library(heddle_plugin MODULE)
 set_target_properties(heddle_plugin PROPERTIES PREFIX "" OUTPUT_NAME plugin
-                                               LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heddle")
+                                               LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heddle$<0:>")
 target_link_libraries(hdcc PRIVATE heddle_driver heddle_compiler)
 target_link_libraries(heddle_plugin PRIVATE heddle_driver heddle_compiler)
 add_dependencies(hdcc heddle_plugin)
+set_target_properties(hdcc heddle_plugin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(hdcc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")

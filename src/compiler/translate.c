@@ -26,7 +26,7 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
     const struct kernel *first = extraction->kernels->pdata[0];
     if (!ir_is_native(host)) {
         error_at(first->place, "hdcc cannot compile kernels for %s", LLVMGetTarget(host));
-        remedy("compile for the machine that hdcc runs on, or with -DHEDDLE_SERIAL");
+        remedy("compile for x86-64 or AArch64, or with -DHEDDLE_SERIAL");
         return false;
     }
     if (settings->report)

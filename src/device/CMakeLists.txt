@@ -1,11 +1,12 @@
 # Each device library is C compiled to bitcode, with no passes run: hdcc optimises it together with the kernel.
 find_program(HEDDLE_LLVM_LINK NAMES llvm-link PATHS "${LLVM_BINDIR}" NO_DEFAULT_PATH REQUIRED)
 
-# device_bitcode(OUTPUT SOURCE [FLAG...])
-function(device_bitcode output source)
+# heddle_device_bitcode(OUTPUT SOURCE [FLAG...])
+function(heddle_device_bitcode output source)
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${HEDDLE_CLANG}" -std=c11 ${HEDDLE_WARNINGS} -Wno-unused-parameter -D__HDCC__ -O2 -fPIC -fno-strict-aliasing
+    COMMAND "${HEDDLE_CLANG}" ${HEDDLE_TARGET_FLAGS} -std=c11 ${HEDDLE_WARNINGS}
+            -Wno-unused-parameter -D__HDCC__ -O2 -fPIC -fno-strict-aliasing
             -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers -Xclang -no-enable-noundef-analysis
             "-I${PROJECT_SOURCE_DIR}/include"
             "-I${PROJECT_SOURCE_DIR}/src" ${ARGN} -MD -MF "${output}.d" -emit-llvm -c
@@ -15,12 +16,17 @@ function(device_bitcode output source)
     VERBATIM)
 endfunction()
 
-function(device_library name)
+function(heddle_device_library name)
+  # hdcc offers the targets whose libraries it finds.
+  if(NOT "${PROJECT_BINARY_DIR}/lib/heddle/${name}.bc" IN_LIST HEDDLE_DEVICE_BITCODE)
+    file(REMOVE "${PROJECT_BINARY_DIR}/lib/heddle/${name}.bc")
+    return()
+  endif()
   set(parts "")
   foreach(source ${ARGN})
     string(REPLACE / - part "${name}-${source}.bc")
     set(part "${CMAKE_CURRENT_BINARY_DIR}/${part}")
-    device_bitcode("${part}" "${name}/${source}")
+    heddle_device_bitcode("${part}" "${name}/${source}")
     list(APPEND parts "${part}")
   endforeach()
   add_custom_command(
@@ -31,10 +37,10 @@ function(device_library name)
     VERBATIM)
 endfunction()
 
-device_library(common statements.c libc.c)
-device_library(cpu atomics.c primitives.c strips.c blocks.c reduce.c)
-device_library(cuda hardware.c ../gpu/blocks.c ../gpu/loops.c ../gpu/reduce.c ../gpu/exits.c ../gpu/print.c)
-device_library(check primitives.c)
+heddle_device_library(common statements.c libc.c)
+heddle_device_library(cpu atomics.c primitives.c strips.c blocks.c reduce.c)
+heddle_device_library(cuda hardware.c ../gpu/blocks.c ../gpu/loops.c ../gpu/reduce.c ../gpu/exits.c ../gpu/print.c)
+heddle_device_library(check primitives.c)
 add_custom_target(heddle_device_library ALL DEPENDS ${HEDDLE_DEVICE_BITCODE})
 if(HEDDLE_HAS_LIBCLC)
   add_subdirectory(gpu_libc)

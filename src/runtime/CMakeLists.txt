@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 # What any build of the runtime's sources needs. The tests build them again under sanitizers.
 add_library(heddle_runtime_settings INTERFACE)
 target_compile_definitions(heddle_runtime_settings INTERFACE _GNU_SOURCE)
@@ -10,6 +8,7 @@ add_library(heddle_runtime OBJECT ${sources})
 target_link_libraries(heddle_runtime PRIVATE heddle_runtime_settings)
 set_target_properties(heddle_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                                 INTERPROCEDURAL_OPTIMIZATION OFF)
+target_compile_options(heddle_runtime PRIVATE -fno-lto)
 
 # Both libraries hold the runtime as one object. In it the internal names are local, so they cannot clash with a
 # program's, and a reference to any part brings in all of it. A program gets only the algorithms that it calls.
@@ -29,8 +28,10 @@ add_library(heddle_shared SHARED "${whole}" ${HEDDLE_ALGORITHM_OBJECTS})
 foreach(library heddle_static heddle_shared)
   add_dependencies(${library} heddle_whole heddle_algorithms)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME heddle LINKER_LANGUAGE C)
-  target_include_directories(${library} INTERFACE "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+  target_include_directories(${library} SYSTEM INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                                         $<INSTALL_INTERFACE:include>)
+  # Compiled kernels call libm.
+  target_link_libraries(${library} PUBLIC m PRIVATE pthread ${CMAKE_DL_LIBS})
 endforeach()
 
 # Never unloaded, because its threads outlive any dlclose.

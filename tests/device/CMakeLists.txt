@@ -1,6 +1,14 @@
 # One body for all devices.
 set(support "${CMAKE_CURRENT_SOURCE_DIR}/../support")
 set(instruction_sets avx512 avx2 baseline)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(instruction_sets baseline)
+endif()
+set(has_simulated_gpu OFF)
+if(HEDDLE_HAS_LIBCLC AND TARGET heddle_sim)
+  set(has_simulated_gpu ON)
+endif()
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 set(simulated_driver "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
 
 find_program(HEDDLE_PTXAS ptxas HINTS "${CUDAToolkit_BIN_DIR}")
@@ -16,7 +24,7 @@ endfunction()
 
 # device_run(TEST PROGRAM [SETTING=value...])
 function(device_run test program)
-  add_test(NAME device/${test} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${program}")
+  add_test(NAME device/${test} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${CMAKE_CURRENT_BINARY_DIR}/programs/${program}")
   set_tests_properties(device/${test} PROPERTIES LABELS device ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()
 
@@ -60,9 +68,11 @@ function(device_test name)
   foreach(size 1 32 64)
     device_run(${name}-O2-check${size} ${name}-O2 HEDDLE_DEVICE=check HEDDLE_CHECK_WARP=${size})
   endforeach()
-  if(HEDDLE_HAS_LIBCLC)
+  if(has_simulated_gpu)
     device_run(${name}-O0-cuda ${name}-O0 HEDDLE_DEVICE=cuda "${simulated_driver}" HEDDLE_SIM_SEED=2 HEDDLE_SIM_GRID_YZ=2)
     device_run(${name}-O2-cuda ${name}-O2 HEDDLE_DEVICE=cuda "${simulated_driver}")
+  endif()
+  if(HEDDLE_HAS_LIBCLC)
     add_test(NAME ptxas/${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/../ptx/assemble.sh" "${HEDDLE_PTXAS}"
                                         "${CMAKE_CURRENT_BINARY_DIR}/objects/test-${name}-O2/${name}_c.o")
     set_tests_properties(ptxas/${name} PROPERTIES LABELS ptx SKIP_RETURN_CODE 77)
@@ -102,7 +112,7 @@ device_program(reduce_order-O2-warp8 reduce_order -O2 --hd-warp-size=8 --hd-targ
 add_test(NAME device/reduce_order-same-bits COMMAND sh "${support}/same_output.sh" programs/reduce_order-O0
                                                     programs/reduce_order-O2 programs/reduce_order-O2-warp8)
 set_tests_properties(device/reduce_order-same-bits PROPERTIES LABELS device TIMEOUT 300
-                     ENVIRONMENT "OTHER_DEVICES=check $<$<BOOL:${HEDDLE_HAS_LIBCLC}>:cuda>;${simulated_driver}")
+                     ENVIRONMENT "OTHER_DEVICES=check $<$<BOOL:${has_simulated_gpu}>:cuda>;${simulated_driver};EMULATOR=${emulator}")
 
 # Blocks and warps
 device_test(thread_ids WARP_SIZES 1 8 64)

@@ -1,5 +1,6 @@
 #include "driver/clang.h"
 
+#include "driver/locations.h"
 #include "ir/containers.h"
 #include "targets/target.h"
 
@@ -26,10 +27,12 @@ static char *define_targets(const struct command *command) {
 
 GPtrArray *bare_clang_command(const struct command *command, enum stage stage) {
     GPtrArray *words = list_new();
-    list_add(words, HEDDLE_CLANG);
+    list_add(words, clang_path());
     if (stage == STAGE_BACK) return words;
 
-    add_words(words, "--start-no-unused-arguments", "-D__HDCC__=1", "-isystem", installed_path("include"), NULL);
+    // That folder has only Heddle's headers. The prefix's own may be /usr/include, which must not move forward.
+    add_words(words, "--start-no-unused-arguments", "-D__HDCC__=1", "-isystem", installed_path("lib/heddle/include"),
+              NULL);
     if (command->settings.warp_size) list_add(words, g_strdup_printf("-DHD_WARP_SIZE=%u", command->settings.warp_size));
     add_words(words, define_targets(command), "--end-no-unused-arguments", NULL);
     return words;

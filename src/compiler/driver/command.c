@@ -1,6 +1,7 @@
 #include "driver/command.h"
 
 #include "abi/descriptor.h"
+#include "driver/locations.h"
 #include "driver/response_files.h"
 #include "ir/containers.h"
 #include "targets/cpu/isa.h"
@@ -90,6 +91,8 @@ static void read_own_flag(const char *word, struct command *command, struct own_
     if (g_str_has_prefix(word, "--hd-targets=")) own->targets = value + 1, own->targets_origin = "--hd-targets";
     else if (g_str_has_prefix(word, "--hd-warp-size=")) read_warp_size(value + 1, &command->settings);
     else if (g_str_has_prefix(word, "--hd-cpu-isa=")) command->settings.widest_cpu_isa = read_isa(value + 1);
+    else if (g_str_has_prefix(word, "--hd-runtime="))
+        command->runtime_folder = g_canonicalize_filename(value + 1, NULL);
     else if (g_str_equal(word, "--hd-impl-for-gpus")) own->is_for_gpus = true;
     else if (g_str_equal(word, "--hd-impl-library")) command->settings.is_own_library = true;
     else if (g_str_equal(word, "--hd-report")) command->settings.report = true;
@@ -97,7 +100,7 @@ static void read_own_flag(const char *word, struct command *command, struct own_
     else
         error_at(NOWHERE,
                  "unknown option '%s'; hdcc's own are --hd-targets=LIST, --hd-warp-size=N, --hd-cpu-isa=NAME, "
-                 "--hd-report and --hd-save-temps",
+                 "--hd-runtime=FOLDER, --hd-report and --hd-save-temps",
                  word);
 }
 
@@ -147,6 +150,14 @@ static enum warning_mode nested_for_warning(const struct command *command) {
     return deciding && g_str_has_prefix(deciding->text, "-Werror") ? WARNINGS_ARE_ERRORS : WARNINGS_SHOWN;
 }
 
+static void locate_runtime(struct command *command) {
+    const struct argument *target = find_flag(command, "--target=*");
+    if (!target) target = find_flag(command, "-target");
+    const char *triple = !target ? NULL : target->value ? target->value : strchr(target->text, '=') + 1;
+    if (!command->runtime_folder) command->runtime_folder = runtime_folder_for(triple);
+    command->settings.library_directory = g_build_filename(command->runtime_folder, "heddle", NULL);
+}
+
 bool parse_command(char **words, struct command *command) {
     *command = (struct command){.arguments = list_new(), .settings.widest_cpu_isa = HD_CPU_ISA_COUNT - 1};
     struct own_flags own = {g_getenv("HEDDLE_TARGETS"), "HEDDLE_TARGETS", NULL, false};
@@ -166,8 +177,8 @@ bool parse_command(char **words, struct command *command) {
     }
     command->settings.debug = debug_level(command);
     command->settings.nested_for_warning = nested_for_warning(command);
-    if (!error_count())
-        command->settings.targets = choose_targets(own.targets, own.targets_origin, command->settings.warp_size);
+    locate_runtime(command);
+    if (!error_count()) command->settings.targets = choose_targets(own.targets, own.targets_origin, &command->settings);
     for (const struct target *const *target = known_targets; *target && own.is_for_gpus && !error_count(); target++)
         if ((*target)->is_required) g_ptr_array_remove(command->settings.targets, (void *)*target);
     return !error_count();

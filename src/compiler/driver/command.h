@@ -29,6 +29,7 @@ struct command {
     GPtrArray *arguments; // without hdcc's own flags, -o, -x, -c and -S
     char **words;         // all of them, with response files expanded
     const char *output;
+    const char *runtime_folder; // holds libheddle
     enum goal goal;
     struct settings settings;
     bool saves_temporaries;

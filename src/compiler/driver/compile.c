@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "driver/clang.h"
+#include "driver/locations.h"
 #include "driver/plugin.h"
 #include "driver/process.h"
 #include "driver/side_files.h"
@@ -69,7 +70,7 @@ static int build_object(const struct command *command, const struct argument *so
     // A name may start with - or @.
     g_autofree char *input = g_strconcat(g_path_is_absolute(host_object) ? "" : "./", host_object, NULL);
     GPtrArray *words = list_new();
-    add_words(words, HEDDLE_LLD, "-r", "-o", output, input, native_object, NULL);
+    add_words(words, lld_path(), "-r", "-o", output, input, native_object, NULL);
     return run_program(words);
 }
 

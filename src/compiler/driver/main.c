@@ -26,9 +26,11 @@ static unsigned count_inputs(const struct command *command, bool only_c) {
 // A program holds the runtime itself and offers it to the libraries that it loads, so that a process has only one.
 static void add_runtime(GPtrArray *words, const struct command *command) {
     if (find_flag(command, "-r") || find_flag(command, "-nostdlib") || find_flag(command, "-nodefaultlibs")) return;
-    char *libraries = installed_path("lib");
+    const char *libraries = command->runtime_folder;
+    // A program without kernels links for an architecture that Heddle was not built for.
+    if (!g_file_test(libraries, G_FILE_TEST_IS_DIR)) return;
     if (!find_flag(command, "-shared"))
-        add_words(words, installed_path("lib/libheddle.a"), "-Wl,--export-dynamic-symbol=hd_*", NULL);
+        add_words(words, g_build_filename(libraries, "libheddle.a", NULL), "-Wl,--export-dynamic-symbol=hd_*", NULL);
     list_add(words, "-Wl,--push-state,--as-needed");
     if (find_flag(command, "-shared"))
         add_words(words, "-L", libraries, "-lheddle", "-Xlinker", "-rpath", "-Xlinker", libraries, NULL);
@@ -108,7 +110,6 @@ int main(int count, char **words) {
     struct command command;
     if (count < 1 || !parse_command(words + 1, &command)) return EXIT_FAILURE;
     clean_up_on_exit();
-    command.settings.library_directory = installed_path("lib/heddle");
     g_autoptr(GHashTable) objects = map_new();
     if (overwrites_input(&command)) {
         error_at(NOWHERE, "the output '%s' is also a source file", command.output);

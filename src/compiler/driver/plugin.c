@@ -26,7 +26,10 @@ void add_plugin(GPtrArray *words, const struct command *command, const char *raw
     g_setenv(RAW_PATH, raw, true);
     bool may_finish = !command->saves_temporaries && !uses_lto(command) && !find_flag(command, CHANGES_PASSES) &&
                       !g_getenv("CCC_OVERRIDE_OPTIONS");
-    g_autofree char *text = quote_words(command->words);
+    // In clang's process, nothing else says where Heddle is.
+    g_autoptr(GPtrArray) passed = g_ptr_array_copy(command->words, NULL, NULL);
+    list_add(passed, g_strconcat("--hd-runtime=", command->runtime_folder, NULL));
+    g_autofree char *text = quote_words(passed);
     g_autofree char *file = g_strconcat("@", may_finish ? temporary_text(text) : "", NULL);
     g_setenv(COMMAND_FILE, may_finish ? file : "", true);
 }

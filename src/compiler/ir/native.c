@@ -4,8 +4,19 @@
 #include "ir/edit.h"
 
 static LLVMTargetRef find_target(LLVMModuleRef module) {
-    LLVMInitializeNativeTarget();
-    LLVMInitializeNativeAsmPrinter();
+    if (g_str_has_prefix(LLVMGetTarget(module), "x86_64-")) {
+        LLVMInitializeX86TargetInfo();
+        LLVMInitializeX86Target();
+        LLVMInitializeX86TargetMC();
+        LLVMInitializeX86AsmPrinter();
+    } else if (g_regex_match_simple("^(aarch64|arm64)-", LLVMGetTarget(module), 0, 0)) {
+        LLVMInitializeAArch64TargetInfo();
+        LLVMInitializeAArch64Target();
+        LLVMInitializeAArch64TargetMC();
+        LLVMInitializeAArch64AsmPrinter();
+    } else {
+        return NULL;
+    }
     LLVMTargetRef target = NULL;
     return LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, NULL) ? NULL : target;
 }

@@ -1,4 +1,4 @@
-// Machine code for the processor that hdcc itself runs on.
+// Machine code for the processor that runs the host's code.
 #pragma once
 
 #include <llvm-c/TargetMachine.h>

@@ -41,6 +41,12 @@ LLVMModuleRef ir_read(const char *path) {
 }
 
 bool ir_link_library(LLVMModuleRef module, const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        error_at(NOWHERE, "cannot compile kernels for %s without the device library '%s'", LLVMGetTarget(module), path);
+        remedy(
+            "build Heddle's libraries for that architecture ('make aarch64'), or name their folder with --hd-runtime");
+        return false;
+    }
     LLVMModuleRef library = ir_read(path);
     if (!library) return false;
     LLVMSetTarget(library, LLVMGetTarget(module));

@@ -104,6 +104,13 @@ LLVMMetadataRef ir_variable_type(LLVMMetadataRef variable) {
     return type ? LLVMValueAsMetadata(type) : NULL;
 }
 
+uint64_t ir_variable_bytes(LLVMMetadataRef variable) {
+    LLVMMetadataRef type = ir_variable_type(variable);
+    // A typedef or a qualifier has no size of its own.
+    while (!LLVMDITypeGetSizeInBits(type)) type = LLVMValueAsMetadata(operand(type, BASE_OF_TYPE));
+    return LLVMDITypeGetSizeInBits(type) / 8;
+}
+
 GHashTable *ir_declarations(LLVMValueRef function) {
     GHashTable *declarations = map_new_owning(g_free);
     ir_foreach_in_function(instruction, function)

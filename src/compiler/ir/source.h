@@ -32,6 +32,8 @@ LLVMMetadataRef ir_global_description(LLVMValueRef global);
 // These two take a variable of the debug information.
 struct declaration ir_variable_declaration(LLVMMetadataRef variable);
 LLVMMetadataRef ir_variable_type(LLVMMetadataRef variable);
+// Only for a variable whose size is constant and not 0.
+uint64_t ir_variable_bytes(LLVMMetadataRef variable);
 
 // Says that a local variable is also at this address, which is a parameter of the block's function.
 void ir_declare_again(const struct declaration *declaration, LLVMValueRef address, LLVMBasicBlockRef block);

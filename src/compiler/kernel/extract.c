@@ -11,6 +11,7 @@
 #include "kernel/failures.h"
 #include "kernel/globals.h"
 #include "kernel/host.h"
+#include "kernel/indirect_parameters.h"
 #include "kernel/inline.h"
 #include "kernel/library.h"
 #include "kernel/markers.h"
@@ -31,6 +32,7 @@ static GPtrArray *outline_all(LLVMModuleRef host, const struct settings *setting
         if (g_str_has_prefix(ir_name(function), "hd.")) continue;
         restore_source_order(function);
         g_autoptr(GPtrArray) found = find_statements(function, settings->nested_for_warning);
+        if (found->len) copy_indirect_parameters(function);
         if (found->len) outline_statements(function, found);
         g_ptr_array_extend(statements, found, NULL, NULL);
     }

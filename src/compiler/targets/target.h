@@ -32,7 +32,7 @@ LLVMValueRef add_native_code(struct target_job *job, const char *target, LLVMVal
 extern const struct target *const known_targets[];
 
 // Reads a list such as "cpu, cuda"; NULL means the defaults. Reports what is wrong with it and gives NULL.
-GPtrArray *choose_targets(const char *list, const char *origin, unsigned warp_size);
+GPtrArray *choose_targets(const char *list, const char *origin, const struct settings *settings);
 
 // Reports each primitive that the target neither lowers nor has in its library, which is linked into `module`.
 bool check_primitives(const struct target *target, LLVMModuleRef module);

@@ -6,11 +6,7 @@
 #include "targets/cpu/cpu.h"
 #include "targets/cuda/cuda.h"
 
-const struct target *const known_targets[] = {&cpu_target,
-#ifdef HEDDLE_HAS_LIBCLC
-                                              &cuda_target,
-#endif
-                                              &check_target, NULL};
+const struct target *const known_targets[] = {&cpu_target, &cuda_target, &check_target, NULL};
 
 static const struct target *find_target(const char *name) {
     for (const struct target *const *target = known_targets; *target; target++)
@@ -22,12 +18,7 @@ static void refuse_name(const char *name, const char *origin) {
     g_autoptr(GString) known = g_string_new(NULL);
     for (const struct target *const *target = known_targets; *target; target++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*target)->name);
-    if (g_ascii_strcasecmp(name, cuda_target.name) == 0)
-        error_at(NOWHERE,
-                 "%s: this hdcc cannot build for '%s', because Heddle was built without libclc; install libclc-22, or "
-                 "set HEDDLE_LIBCLC for CMake, and build Heddle again",
-                 origin, name);
-    else if (g_regex_match_simple("^(hip(:.*)?|opencl)$", name, G_REGEX_CASELESS, 0))
+    if (g_regex_match_simple("^(hip(:.*)?|opencl)$", name, G_REGEX_CASELESS, 0))
         error_at(NOWHERE, "%s: this release of hdcc cannot build for '%s'; it has: %s", origin, name, known->str);
     else
         error_at(NOWHERE,
@@ -40,16 +31,29 @@ static bool gives_warp_size(const struct target *target, unsigned warp_size) {
     return !warp_size || target->warp_sizes & warp_size;
 }
 
-GPtrArray *choose_targets(const char *list, const char *origin, unsigned warp_size) {
+// A build of Heddle that leaves a target out has neither its device library nor its kernels of the algorithms.
+static bool is_built(const struct target *target, const struct settings *settings) {
+    g_autofree char *library = g_strdup_printf("%s/%s.bc", settings->library_directory, target->name);
+    return target->is_required || g_file_test(library, G_FILE_TEST_EXISTS);
+}
+
+GPtrArray *choose_targets(const char *list, const char *origin, const struct settings *settings) {
+    unsigned warp_size = settings->warp_size;
     g_autoptr(GPtrArray) chosen = list_new();
     for (const struct target *const *target = known_targets; *target; target++)
-        if ((*target)->is_required || (!list && (*target)->is_default && gives_warp_size(*target, warp_size)))
+        if ((*target)->is_required ||
+            (!list && (*target)->is_default && is_built(*target, settings) && gives_warp_size(*target, warp_size)))
             list_add(chosen, *target);
     g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
     for (char **name = names; *name; name++) {
         if (!*g_strstrip(*name)) continue;
         const struct target *target = find_target(*name);
         if (!target) refuse_name(*name, origin);
+        else if (!is_built(target, settings))
+            error_at(NOWHERE,
+                     "%s: the Heddle in '%s' was built without the target '%s'; build it again with that in CMake's "
+                     "HEDDLE_TARGETS, and for a GPU with libclc-22 installed",
+                     origin, settings->library_directory, target->name);
         else if (gives_warp_size(target, warp_size)) list_add_once(chosen, target);
         else error_at(NOWHERE, "%s: the target '%s' cannot give a warp size of %u", origin, target->name, warp_size);
     }

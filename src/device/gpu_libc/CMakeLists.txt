@@ -6,17 +6,17 @@ set(in_both_types libclc amendments exact remainders exponentials circular gamma
 set(in_one_type float_functions bessel strings nvptx)
 
 set(parts "")
-macro(libc_part part source)
-  device_bitcode("${CMAKE_CURRENT_BINARY_DIR}/${part}.bc" ${source}.c -D_GNU_SOURCE -fno-builtin -fno-math-errno
-                 -ffp-contract=off ${ARGN})
+macro(heddle_libc_part part source)
+  heddle_device_bitcode("${CMAKE_CURRENT_BINARY_DIR}/${part}.bc" ${source}.c -D_GNU_SOURCE -fno-builtin -fno-math-errno
+                        -ffp-contract=off ${ARGN})
   list(APPEND parts "${CMAKE_CURRENT_BINARY_DIR}/${part}.bc")
 endmacro()
 foreach(source IN LISTS in_both_types)
-  libc_part(${source}-float ${source} -DSINGLE=1)
-  libc_part(${source}-double ${source} -DSINGLE=0)
+  heddle_libc_part(${source}-float ${source} -DSINGLE=1)
+  heddle_libc_part(${source}-double ${source} -DSINGLE=0)
 endforeach()
 foreach(source IN LISTS in_one_type)
-  libc_part(${source} ${source})
+  heddle_libc_part(${source} ${source})
 endforeach()
 
 add_custom_command(

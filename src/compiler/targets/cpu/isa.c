@@ -9,11 +9,17 @@ static const struct isa x86_64[HD_CPU_ISA_COUNT] = {
     [HD_CPU_AVX512] = {"avx512", "x86-64-v4", "+fast-gather", 64, true, 1, true, true, 'e'},
 };
 
-static const struct isa other = {.name = "baseline", .processor = "generic", .features = "", .vector_bytes = 16};
+// Outlined atomics use the single instructions of Armv8.1 where the processor has them. Maths functions are called for
+// each lane, since AArch64 has no libmvec before glibc 2.38.
+static const struct isa aarch64 = {.name = "baseline",
+                                   .processor = "generic",
+                                   .features = "+neon,+outline-atomics",
+                                   .vector_bytes = 16,
+                                   .has_fma = true};
 
 const struct isa *find_isa(LLVMModuleRef module, enum hd_cpu_isa copy) {
     if (g_str_has_prefix(LLVMGetTarget(module), "x86_64")) return &x86_64[copy];
-    return copy == HD_CPU_BASELINE ? &other : NULL;
+    return copy == HD_CPU_BASELINE ? &aarch64 : NULL;
 }
 
 enum hd_cpu_isa read_isa(const char *text) {

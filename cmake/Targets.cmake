@@ -1,0 +1,20 @@
+# What this Heddle can compile for. Sets HEDDLE_BUILT_TARGETS, a list, and HEDDLE_HAS_LIBCLC.
+set(HEDDLE_TARGETS "cpu,cuda,check" CACHE STRING "The targets that hdcc and the algorithms are built for")
+set(HEDDLE_CPU_ISA avx512 CACHE STRING "The widest copy of the algorithms on x86-64: avx512, avx2 or baseline")
+
+string(TOLOWER "cpu,${HEDDLE_TARGETS}" HEDDLE_BUILT_TARGETS)
+string(REGEX MATCHALL "[^,; \t\r\n]+" HEDDLE_BUILT_TARGETS "${HEDDLE_BUILT_TARGETS}")
+list(REMOVE_DUPLICATES HEDDLE_BUILT_TARGETS)
+foreach(target IN LISTS HEDDLE_BUILT_TARGETS)
+  if(NOT target MATCHES "^(cpu|cuda|check)$")
+    message(FATAL_ERROR "HEDDLE_TARGETS has '${target}'; the known targets are cpu, cuda and check.")
+  endif()
+endforeach()
+
+set(HEDDLE_HAS_LIBCLC OFF)
+if(cuda IN_LIST HEDDLE_BUILT_TARGETS)
+  include("${CMAKE_CURRENT_LIST_DIR}/FindLibclc.cmake")
+endif()
+if(NOT HEDDLE_HAS_LIBCLC)
+  list(REMOVE_ITEM HEDDLE_BUILT_TARGETS cuda)
+endif()

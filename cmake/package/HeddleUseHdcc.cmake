@@ -1,0 +1,42 @@
+# heddle_use_hdcc(TARGET...) has hdcc compile the C sources of each target and link it, with Heddle::heddle. hdcc takes
+# the compiler's place in the commands that CMake writes, so flags, properties and dependencies work as ever.
+function(heddle_use_hdcc)
+  get_target_property(hdcc Heddle::hdcc HEDDLE_COMMAND)
+  foreach(target IN LISTS ARGN)
+    # This way suits both signatures of target_link_libraries.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Heddle::heddle)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:Heddle::heddle>)
+    endif()
+    add_dependencies(${target} Heddle::hdcc)
+    heddle_impl_replace_compiler(${target} C COMPILER ${hdcc})
+    heddle_impl_replace_compiler(${target} C LINKER ${hdcc})
+    heddle_impl_replace_compiler(${target} CXX LINKER ${hdcc} --driver-mode=g++)
+    # Only gcc can read what gcc makes of these.
+    if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang)
+      string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
+      foreach(configuration IN LISTS configurations)
+        set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${configuration} OFF)
+      endforeach()
+      set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF DISABLE_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endfunction()
+
+# A launcher that the target already has, such as ccache, stays in front.
+function(heddle_impl_replace_compiler target language step)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/replace-compiler")
+  get_property(launcher TARGET ${target} PROPERTY ${language}_${step}_LAUNCHER)
+  if(NOT launcher MATCHES "replace-compiler;")
+    separate_arguments(own_words UNIX_COMMAND "compiler ${CMAKE_${language}_COMPILER_ARG1}")
+    list(LENGTH own_words count)
+    set_property(TARGET ${target} PROPERTY ${language}_${step}_LAUNCHER "${script}" ${launcher} ${ARGN} --replaces=${count})
+  endif()
+endfunction()
+
+# heddle_impl_import_hdcc(PATH [FLAG...])
+function(heddle_impl_import_hdcc path)
+  add_executable(Heddle::hdcc IMPORTED)
+  set_target_properties(Heddle::hdcc PROPERTIES IMPORTED_LOCATION "${path}" HEDDLE_COMMAND "${ARGV}")
+endfunction()
