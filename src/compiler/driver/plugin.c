@@ -27,9 +27,9 @@ void add_plugin(GPtrArray *words, const struct command *command, const char *raw
     bool may_finish = !command->saves_temporaries && !uses_lto(command) && !find_flag(command, CHANGES_PASSES) &&
                       !g_getenv("CCC_OVERRIDE_OPTIONS");
     // In clang's process, nothing else says where Heddle is.
-    g_autoptr(GPtrArray) passed = g_ptr_array_copy(command->words, NULL, NULL);
-    list_add(passed, g_strconcat("--hd-runtime=", command->runtime_folder, NULL));
-    g_autofree char *text = quote_words(passed);
+    g_autofree char *runtime = g_strconcat("--hd-runtime=", command->runtime_folder, NULL);
+    g_autofree char *given = quote_words(command->words), *added = quote_words((char *[]){runtime, NULL});
+    g_autofree char *text = g_strconcat(given, "\n", added, NULL);
     g_autofree char *file = g_strconcat("@", may_finish ? temporary_text(text) : "", NULL);
     g_setenv(COMMAND_FILE, may_finish ? file : "", true);
 }
