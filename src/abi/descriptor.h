@@ -137,4 +137,12 @@ struct hd_cpu_copy {
 // HD_CPU_AVX2 needs x86-64-v3 and HD_CPU_AVX512 x86-64-v4. A copy whose `run` is NULL gives way to the next lower one.
 struct hd_cpu_code {
     struct hd_cpu_copy copies[HD_CPU_ISA_COUNT];
+    // May stand in for any copy from scalar_isa up, and may be faster where a row is shorter than scalar_row_limit. Its
+    // strip is 1, and it has no `combine`.
+    struct hd_cpu_copy scalar;
+    uint64_t scalar_isa;
+    int64_t scalar_row_limit;
+    // So many innermost loops of an hd_for are part of each iteration. Strips and rows are those of the next one out.
+    uint64_t serial_loops;
+    uint64_t has_costly_calls; // each call of `run` takes microseconds to end, however few its units
 };

@@ -88,6 +88,7 @@ device_test(essentials WARP_SIZES 1 2 4 8 16 64)
 # Kernel statements
 device_test(for_ranges SERIAL)
 device_test(for_nests SERIAL)
+device_test(loop_forms)
 device_test(for_unmerged SERIAL FLAGS -Wno-hd-nested-for)
 device_test(callable_kernels SERIAL)
 device_test(eval SERIAL)

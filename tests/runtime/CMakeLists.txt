@@ -30,7 +30,7 @@ function(runtime_variant variant)
   target_link_libraries(${common} PUBLIC heddle_runtime_settings "${HEDDLE_CMOCKA}" Threads::Threads m)
 
   runtime_program(${variant} "${runtime}/backends/table.c" cgroups.c devices.c errors.c launches.c memory.c process.c
-                  queues.c reductions.c threads.c)
+                  queues.c races.c reductions.c threads.c)
   runtime_program(${variant}-deferred deferred.c)
   foreach(name ${variant} ${variant}-deferred)
     target_link_libraries(test-runtime-${name} PRIVATE ${common})

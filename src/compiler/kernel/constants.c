@@ -56,6 +56,7 @@ static void ask_about_geometry(GPtrArray *questions, struct kernel *kernel, LLVM
     g_auto(LLVMBuilderRef) builder = ir_builder_before(enter);
     if (kernel->kind == HD_KERNEL_FOR) {
         ask_geometry(builder, questions, &kernel->lower[loop], record, offsetof(struct hd_range, lower));
+        ask_geometry(builder, questions, &kernel->upper[loop], record, offsetof(struct hd_range, upper));
         ask_geometry(builder, questions, &kernel->step[loop], record, offsetof(struct hd_range, step));
     } else {
         for (size_t axis = 0; axis < 3; axis++)

@@ -70,9 +70,9 @@ struct kernel {
     const struct statement *statement;
     enum hd_kernel_kind kind;
     struct place place;
-    const char *function;                                           // that it is written in
-    unsigned dimensions;                                            // of an hd_for nest
-    struct known lower[HD_MAX_DIMENSIONS], step[HD_MAX_DIMENSIONS]; // outermost first
+    const char *function;                                                                     // that it is written in
+    unsigned dimensions;                                                                      // of an hd_for nest
+    struct known lower[HD_MAX_DIMENSIONS], upper[HD_MAX_DIMENSIONS], step[HD_MAX_DIMENSIONS]; // outermost first
     struct known block[3];
     GHashTable *constants; // the value that an outside variable always has here, by its address in the host module
     GHashTable *twins;     // for the extent of a variable-length array, another that always has the same value

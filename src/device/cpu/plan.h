@@ -37,7 +37,11 @@ struct cpu_plan {
     uint64_t is_flat; // a block has one row
     uint64_t group;   // unless 0, each row of a block is a whole number of groups of so many lanes
 
+    // Of the loop whose indices are lanes, which is the last of `dimensions`.
     uint64_t knows_lower;
     int64_t lower;
-    int64_t step, block[3]; // 0 if not known
+    int64_t step, extent, block[3]; // 0 if not known
+
+    // A short loop inside that one, which each lane runs itself. Its extent is 0 if there is none.
+    int64_t serial_lower, serial_step, serial_extent;
 };

@@ -16,7 +16,7 @@ int hd_cpu_combine(const struct cpu_plan *plan, const void *arguments, void *int
 }
 
 void hd_cpu_initialise_partials(const struct cpu_plan *plan, const void *arguments, void *partials) {
-    for (uint64_t lane = 0; lane < plan->width; lane++)
+    for (uint64_t lane = 0; lane < cpu_partial_count(plan); lane++)
         plan->initialise(arguments, cpu_partial(plan, arguments, partials, lane));
 }
 

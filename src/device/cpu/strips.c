@@ -1,13 +1,22 @@
 // Runs an hd_for: row by row, and a vector of consecutive innermost indices at a time.
 #include "device/cpu/thread.h"
 
+static uint64_t row_length(const struct cpu_plan *plan, const struct hd_cpu_space *space) {
+    return (uint64_t)(plan->extent ? plan->extent : space->extent[plan->dimensions - 1]);
+}
+
 // Unsigned, because the lanes past the end of a row may overflow.
 static void iterate(const struct cpu_plan *plan, const void *arguments, const struct hd_cpu_space *space,
                     struct cpu_thread *self, void *partial, uint64_t strip) {
     uint64_t inner = plan->dimensions - 1, number = strip * plan->width + hd_cpu_lane() % plan->width;
     uint64_t lower = (uint64_t)(plan->knows_lower ? plan->lower : space->lower[inner]);
     self->index[inner] = (int64_t)(lower + number * (uint64_t)(plan->step ? plan->step : space->step[inner]));
-    plan->thread(arguments, partial, self->index);
+    if (cpu_partial_count(plan) > plan->width) partial = cpu_partial(plan, arguments, partial, number % HD_FOLD_GROUP);
+    int64_t serial = 0;
+    do {
+        if (plan->serial_extent) self->index[inner + 1] = plan->serial_lower + serial * plan->serial_step;
+        plan->thread(arguments, partial, self->index);
+    } while (++serial < plan->serial_extent);
 }
 
 // Each lane carries its own partial result through all the strips of a call of hd_cpu_run_strips.
@@ -19,11 +28,11 @@ void hd_cpu_strip_thread(const struct cpu_plan *plan, int64_t vector, void *fram
     hd_cpu_bind(&self);
     _Alignas(CPU_SMALL_PARTIAL) char small[CPU_SMALL_PARTIAL];
     void *kept = cpu_partial(plan, arguments, partials, hd_cpu_lane() % plan->width);
-    bool is_small = plan->result_bytes <= CPU_SMALL_PARTIAL;
+    bool is_small = plan->result_bytes <= CPU_SMALL_PARTIAL && cpu_partial_count(plan) == plan->width;
     void *partial = is_small ? small : kept;
     if (is_small) __builtin_memcpy(small, kept, plan->result_bytes);
 
-    uint64_t extent = (uint64_t)space->extent[plan->dimensions - 1];
+    uint64_t extent = row_length(plan, space);
     uint64_t strip = position->first_strip, last = position->last_strip, whole = extent / plan->width;
     if (plan->is_full) {
         for (uint64_t end = last < whole ? last : whole; strip < end; strip++)
@@ -41,8 +50,7 @@ int hd_cpu_run_strips(const struct cpu_plan *plan, const void *arguments, const 
                       int64_t first, int64_t last, const struct hd_cpu_scratch *scratch, void *result,
                       struct hd_failure *failure) {
     uint64_t inner = plan->dimensions - 1, left = (uint64_t)(last - first);
-    uint64_t per_row = ((uint64_t)space->extent[inner] - 1) / plan->width + 1,
-             row = inner ? (uint64_t)first / per_row : 0;
+    uint64_t per_row = (row_length(plan, space) - 1) / plan->width + 1, row = inner ? (uint64_t)first / per_row : 0;
     uint64_t counters[HD_MAX_DIMENSIONS];
     struct cpu_position position = {.first_strip = (uint64_t)first - row * per_row};
     for (uint64_t axis = inner; axis--; row /= (uint64_t)space->extent[axis])
@@ -69,7 +77,7 @@ int hd_cpu_run_strips(const struct cpu_plan *plan, const void *arguments, const 
     }
 
     if (!plan->result_bytes) return CPU_FINISHED;
-    if (hd_cpu_fold(plan, arguments, partials, plan->width, failure)) return CPU_FAILED;
+    if (hd_cpu_fold(plan, arguments, partials, cpu_partial_count(plan), failure)) return CPU_FAILED;
     __builtin_memcpy(result, partials, cpu_result_bytes(plan, arguments));
     return CPU_FINISHED;
 }

@@ -37,6 +37,11 @@ static inline void *cpu_partial(const struct cpu_plan *plan, const void *argumen
     return (char *)partials + slot * cpu_result_bytes(plan, arguments);
 }
 
+// How many partial results a vector keeps. Scalar code has those of a whole strip if the order matters.
+static inline uint64_t cpu_partial_count(const struct cpu_plan *plan) {
+    return plan->kind == HD_KERNEL_FOR && plan->order_matters ? HD_FOLD_GROUP : plan->width;
+}
+
 void hd_cpu_initialise_partials(const struct cpu_plan *plan, const void *arguments, void *partials);
 // Combines `count` partial results into the first.
 int hd_cpu_fold(const struct cpu_plan *plan, const void *arguments, void *partials, uint64_t count,

@@ -7,6 +7,9 @@
 #include "targets/cpu/fallback.h"
 #include "targets/cpu/vectorize.h"
 
+// A masked vector takes as long as about eight scalar iterations of a light kernel, and fewer of a heavy one.
+enum { SHORT_ROW = 12, LIGHT_STEPS = 300 };
+
 // A function with the parameters of one in the device library, less the first, which is the plan.
 static LLVMValueRef declare_like(LLVMValueRef callee, const char *name) {
     LLVMTypeRef type = LLVMGlobalGetValueType(callee), parameters[16];
@@ -39,6 +42,17 @@ static LLVMValueRef instantiate(const struct generator *generator, const struct 
     return function;
 }
 
+static void instantiate_forms(const struct generator *generator, struct copy *copy) {
+    for (unsigned k = 0; k < copy->form_count; k++) {
+        const char *name = copy->kernel->kind == HD_KERNEL_FOR ? "hd_cpu_strip_thread" : "hd_cpu_block_thread";
+        copy->vectors[k] = instantiate(generator, copy, name, copy->forms[k]);
+        mark_constant(copy->vectors[k], PARAMETER_SPACE, sizeof(struct hd_cpu_space), 8);
+        mark_constant(copy->vectors[k], PARAMETER_POSITION, 0, 8);
+    }
+    if (copy->kernel->reductions->len)
+        copy->combine_one = instantiate(generator, copy, "hd_cpu_combine_thread", copy->forms[0]);
+}
+
 static const struct isa *wanted_isa(const struct generator *generator, enum hd_cpu_isa number) {
     return number <= generator->job->settings->widest_cpu_isa ? find_isa(generator->module, number) : NULL;
 }
@@ -57,15 +71,33 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
         copy->forms[0] = fallback_form(kernel, thread, copy->forms[copy->form_count - 1]);
         copy->form_count = 1;
     }
-    for (unsigned k = 0; k < copy->form_count; k++) {
-        const char *name = kernel->kind == HD_KERNEL_FOR ? "hd_cpu_strip_thread" : "hd_cpu_block_thread";
-        copy->vectors[k] = instantiate(generator, copy, name, copy->forms[k]);
-        mark_constant(copy->vectors[k], PARAMETER_SPACE, sizeof(struct hd_cpu_space), 8);
-        mark_constant(copy->vectors[k], PARAMETER_POSITION, 0, 8);
-    }
-    if (kernel->reductions->len)
-        copy->combine_one = instantiate(generator, copy, "hd_cpu_combine_thread", copy->forms[0]);
+    instantiate_forms(generator, copy);
     return copy;
+}
+
+// The widest instruction set does no more for scalar code than the one below it. The narrowest is rarely used if there
+// is another, and computes a * b + c differently.
+struct copy *plan_scalar_copy(const struct generator *generator, const struct copy *vector) {
+    bool is_host = vector->number == HD_CPU_AVX2 || (!vector->number && !wanted_isa(generator, HD_CPU_AVX2));
+    if (!is_host || !vector->scalar_row_limit) return NULL;
+    struct copy *copy = g_new0(struct copy, 1);
+    *copy = (struct copy){.kernel = vector->kernel,
+                          .isa = vector->isa,
+                          .number = vector->number,
+                          .form_count = 1,
+                          .forms = {{.width = 1, .is_full = true}},
+                          .is_scalar = true,
+                          .scalar_row_limit = vector->scalar_row_limit};
+    instantiate_forms(generator, copy);
+    return copy;
+}
+
+static int64_t scalar_row_limit(const struct copy *copy, const struct slow_steps *steps) {
+    const struct kernel *kernel = copy->kernel;
+    if (kernel->kind != HD_KERNEL_FOR || copy->is_huge || steps->calls_libmvec) return 0;
+    if (scalar_code_may_win(steps)) return INT64_MAX;
+    bool may_have_short_rows = kernel->dimensions - serial_loops(kernel) > 1 && !known_row_length(kernel);
+    return may_have_short_rows && steps->all < LIGHT_STEPS ? SHORT_ROW : 0;
 }
 
 void vectorize_copy(const struct generator *generator, struct copy *copy) {
@@ -73,11 +105,15 @@ void vectorize_copy(const struct generator *generator, struct copy *copy) {
     bool is_widest = !wanted_isa(generator, copy->number + 1);
     for (unsigned k = 0; k < copy->form_count; k++) {
         struct form form = copy->forms[k];
-        bool reports = generator->job->settings->report && k == 0 && is_widest;
-        struct widening widening = {
-            {form.width, form.group ? form.group : form.width}, copy->isa, true, reports ? reported : NULL, 0};
+        bool reports = generator->job->settings->report && k == 0 && is_widest && !copy->is_scalar;
+        struct widening widening = {{form.width, form.group ? form.group : form.width},
+                                    copy->isa,
+                                    true,
+                                    0,
+                                    {.reported = reports ? reported : NULL}};
         struct frames frames;
         copy->vectors[k] = vectorize(copy->vectors[k], &widening, &frames, generator->machine);
+        if (!copy->is_scalar) copy->scalar_row_limit = scalar_row_limit(copy, &widening.steps);
         // With the barriers gone, nothing else reaches this memory during a call.
         ir_add_attributes(copy->vectors[k], PARAMETER_FRAME + 1, "noalias");
         ir_add_attributes(copy->vectors[k], PARAMETER_SHARED + 1, "noalias");
@@ -120,9 +156,10 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
 
 void describe_copy(const struct generator *generator, struct copy *copy, LLVMValueRef *words) {
     const char *run = copy->kernel->kind == HD_KERNEL_FOR ? "hd_cpu_run_strips" : "hd_cpu_run_blocks";
-    IR_FIELD(words, struct hd_cpu_copy, run) = build_entry(generator, copy, run, copy->form_count, "");
+    IR_FIELD(words, struct hd_cpu_copy, run) =
+        build_entry(generator, copy, run, copy->form_count, copy->is_scalar ? ".scalar" : "");
     copy->entry = g_intern_string(ir_name(IR_FIELD(words, struct hd_cpu_copy, run)));
-    if (copy->combine_one)
+    if (copy->combine_one && !copy->is_scalar)
         IR_FIELD(words, struct hd_cpu_copy, combine) = build_entry(generator, copy, "hd_cpu_combine", 1, ".combine");
     IR_FIELD(words, struct hd_cpu_copy, strip) = ir_i64(copy->forms[0].width);
     IR_FIELD(words, struct hd_cpu_copy, frame_bytes) = ir_i64((int64_t)copy->frame_bytes);

@@ -19,12 +19,15 @@ struct copy {
     struct form forms[MAX_FORMS];
     LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
     uint64_t frame_bytes, frame_bytes_per_thread;
-    bool is_huge, is_fallback;
-    const char *entry; // the name of hd_cpu_copy.run
+    bool is_huge, is_fallback, is_scalar;
+    int64_t scalar_row_limit; // rows shorter than this may run faster as scalar code
+    const char *entry;        // the name of hd_cpu_copy.run
 };
 
 // Instantiates the device library for each of the kernel's forms. NULL if this copy is not built.
 struct copy *plan_copy(const struct generator *generator, const struct kernel *kernel, enum hd_cpu_isa number);
+// The copy that runs `vector`'s iterations one at a time, or NULL if that could not be faster.
+struct copy *plan_scalar_copy(const struct generator *generator, const struct copy *vector);
 // Once those instances have everything inlined.
 void vectorize_copy(const struct generator *generator, struct copy *copy);
 // Builds the entry points, and fills the words of a struct hd_cpu_copy.

@@ -13,9 +13,16 @@
 
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {
     LLVMValueRef words[IR_WORDS(struct hd_cpu_code)] = {0};
-    each(struct copy *, copy, copies)
-        if (copy->kernel == generator->job->kernels->pdata[number])
-            describe_copy(generator, copy, words + copy->number * IR_WORDS(struct hd_cpu_copy));
+    const struct kernel *kernel = generator->job->kernels->pdata[number];
+    each(struct copy *, copy, copies) {
+        if (copy->kernel != kernel) continue;
+        describe_copy(generator, copy,
+                      words + (copy->is_scalar ? HD_CPU_ISA_COUNT : copy->number) * IR_WORDS(struct hd_cpu_copy));
+        if (!copy->is_scalar) continue;
+        IR_FIELD(words, struct hd_cpu_code, scalar_isa) = ir_i64(copy->number);
+        IR_FIELD(words, struct hd_cpu_code, scalar_row_limit) = ir_i64(copy->scalar_row_limit);
+    }
+    IR_FIELD(words, struct hd_cpu_code, serial_loops) = ir_i64(serial_loops(kernel));
     return add_native_code(generator->job, "cpu", words, G_N_ELEMENTS(words));
 }
 
@@ -38,6 +45,17 @@ static void inline_plans(LLVMModuleRef module) {
     ir_run_passes(module, "always-inline,always-inline", NULL);
 }
 
+static void add_scalar_copies(const struct generator *generator, GPtrArray *copies) {
+    g_autoptr(GPtrArray) scalars = list_new();
+    each(struct copy *, copy, copies) {
+        struct copy *scalar = plan_scalar_copy(generator, copy);
+        if (scalar) list_add(scalars, scalar);
+    }
+    if (scalars->len) inline_plans(generator->module);
+    each(struct copy *, copy, scalars) vectorize_copy(generator, copy);
+    g_ptr_array_extend(copies, scalars, NULL, NULL);
+}
+
 static GPtrArray *vectorize_kernels(const struct generator *generator) {
     GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
     each(struct kernel *, kernel, generator->job->kernels) {
@@ -50,6 +68,7 @@ static GPtrArray *vectorize_kernels(const struct generator *generator) {
     prepare_library(generator->module);
     inline_plans(generator->module);
     each(struct copy *, copy, copies) vectorize_copy(generator, copy);
+    add_scalar_copies(generator, copies);
     return copies;
 }
 

@@ -11,7 +11,28 @@
 enum {
     NARROW_INSTRUCTIONS = 1000, // a thread this long has enough to overlap, and would only spill more
     COMMON_ROW = 16,            // the one row length below the width that gets code even if it is not a constant
+    SHORTEST_ROW = 8,           // a shorter one would leave lanes off in every register
 };
+
+// The extent of a loop of an hd_for; 0 if it is not known, or empty.
+static int64_t known_loop_extent(const struct kernel *kernel, unsigned loop) {
+    struct known lower = kernel->lower[loop], upper = kernel->upper[loop], step = kernel->step[loop];
+    int64_t length = 0;
+    if (!lower.is_known || !upper.is_known || !step.is_known || step.value <= 0 ||
+        __builtin_sub_overflow(upper.value, lower.value, &length))
+        return 0;
+    return length > 0 ? (length - 1) / step.value + 1 : 0;
+}
+
+unsigned serial_loops(const struct kernel *kernel) {
+    if (kernel->dimensions < 2 || kernel->order_matters) return 0;
+    int64_t extent = known_loop_extent(kernel, kernel->dimensions - 1);
+    return extent && extent < SHORTEST_ROW;
+}
+
+int64_t known_row_length(const struct kernel *kernel) {
+    return kernel->dimensions ? known_loop_extent(kernel, kernel->dimensions - 1 - serial_loops(kernel)) : 0;
+}
 
 // Without a loop, iterations overlap anyway. At four registers a value, a 7-point stencil spilled in each row's tail.
 static bool streams_doubles(LLVMValueRef thread) {
@@ -27,7 +48,11 @@ static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, co
     if (kernel->order_matters) return HD_FOLD_GROUP;
     // All of a huge kernel runs under a mask, which without masked loads puts a loop around each one.
     if (is_huge(thread) && !isa->least_masked_bytes) return 1;
-    return isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || streams_doubles(thread) ? 4 : 2);
+    unsigned width =
+        isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || streams_doubles(thread) ? 4 : 2);
+    int64_t row = kernel->dimensions > 1 ? known_row_length(kernel) : 0;
+    while (row && width > MAX(row, SHORTEST_ROW)) width /= 2;
+    return width;
 }
 
 static struct form form_for_known_block(unsigned width, unsigned row, unsigned threads) {
@@ -69,7 +94,7 @@ LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struc
     FIELD(vectors) = vectors;
     FIELD(combine_one) = combine_one;
     FIELD(kind) = ir_i64(kernel->kind);
-    FIELD(dimensions) = ir_i64(kernel->dimensions);
+    FIELD(dimensions) = ir_i64(kernel->dimensions - serial_loops(kernel));
     FIELD(result_bytes) = ir_i64(kernel->sized_at_launch ? CPU_SIZED_AT_LAUNCH : (int64_t)kernel->result_bytes);
     FIELD(order_matters) = ir_i64(kernel->order_matters);
     FIELD(warp_size) = ir_i64(warp_size);
@@ -77,10 +102,16 @@ LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struc
     FIELD(is_full) = ir_i64(form.is_full);
     FIELD(is_flat) = ir_i64(form.is_flat);
     FIELD(group) = ir_i64(form.group);
-    unsigned inner = MAX(kernel->dimensions, 1) - 1;
+    unsigned inner = MAX(kernel->dimensions, 1) - 1 - serial_loops(kernel);
     FIELD(knows_lower) = ir_i64(kernel->lower[inner].is_known);
     FIELD(lower) = ir_i64(kernel->lower[inner].value);
     FIELD(step) = ir_i64(kernel->step[inner].is_known ? kernel->step[inner].value : 0);
+    FIELD(extent) = ir_i64(known_row_length(kernel));
+    if (serial_loops(kernel)) {
+        FIELD(serial_lower) = ir_i64(kernel->lower[inner + 1].value);
+        FIELD(serial_step) = ir_i64(kernel->step[inner + 1].value);
+        FIELD(serial_extent) = ir_i64(known_loop_extent(kernel, inner + 1));
+    }
     for (int axis = 0; axis < 3; axis++) (&FIELD(block))[axis] = ir_i64(known_extent(kernel, axis));
 #undef FIELD
     return ir_record(device, "hd.plan", words, G_N_ELEMENTS(words));

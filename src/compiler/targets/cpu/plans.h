@@ -15,6 +15,11 @@ struct form {
 // The time that LLVM takes grows faster than a function does, so a huge kernel gets fewer copies and fewer passes.
 static inline bool is_huge(LLVMValueRef thread) { return ir_instruction_count(thread) > 3000; }
 
+// 1 if an hd_for's innermost loop is so short that each lane runs all of it, and the next loop gives the lanes; else 0.
+unsigned serial_loops(const struct kernel *kernel);
+// The extent of the loop that gives the lanes; 0 if it is not known.
+int64_t known_row_length(const struct kernel *kernel);
+
 // `thread` is the kernel's PART_THREAD. Gives the number of forms.
 unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
                       struct form forms[MAX_FORMS]);

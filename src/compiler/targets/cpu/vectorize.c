@@ -47,6 +47,7 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     if (widening->lanes.width > 1) interleave_private_arrays(function, widening->lanes.width, &widening->frame_bytes);
     if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
     prepare_control_flow(function);
+    report_divergent_loops(&widening->steps, function, widening->lanes);
     function = widen(linearize(function, widening->lanes), widening);
     lower_block_atomics(function);
     // Dead and trivial values would otherwise be kept across barriers.

@@ -5,6 +5,8 @@
 #include "device/cpu/plan.h"
 #include "ir/edit.h"
 
+enum { ASSUMED_ITERATIONS = 16 };
+
 static void define(const struct widener *widener, LLVMValueRef old, struct wide wide) {
     map_put(widener->values, old, g_memdup2(&wide, sizeof wide));
 }
@@ -84,11 +86,16 @@ static struct wide widen_instruction(struct widener *widener, LLVMValueRef old) 
 }
 
 static void widen_block(struct widener *widener, LLVMBasicBlockRef block) {
+    struct slow_steps *steps = &widener->options->steps;
+    steps->weight = 1;
+    for (const struct cfg_loop *loop = cfg_find(widener->shapes->regions->cfg, block)->loop; loop; loop = loop->parent)
+        steps->weight *= ASSUMED_ITERATIONS;
     LLVMPositionBuilderAtEnd(widener->builder, map_get(widener->scalars, block));
     widener->mask = NULL;
     g_hash_table_remove_all(widener->built);
     ir_foreach_instruction(old, block) {
         LLVMSetCurrentDebugLocation2(widener->builder, LLVMInstructionGetDebugLoc(old));
+        if (shape_of(widener->shapes, old).kind == SHAPE_VARYING) steps->all += steps->weight;
         if (LLVMIsATerminatorInst(old)) widen_terminator(widener, old);
         else if (!ir_is(old, LLVMPHI)) define(widener, old, widen_instruction(widener, old));
     }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "targets/cpu/isa.h"
-#include "targets/cpu/lanes.h"
+#include "targets/cpu/slow_steps.h"
 
 struct widening {
     struct lanes lanes;
     const struct isa *isa;
     bool has_frame;       // private variables go to the frame parameter, rather than the stack
-    GHashTable *reported; // if not NULL, gathers and scatters are reported, each place once
     uint64_t frame_bytes; // how much of the frame is used, before and after
+    struct slow_steps steps;
 };
 
 // Gives the function that replaces this one. That returns CPU_FINISHED or CPU_FAILED, and still calls the barrier.

@@ -145,6 +145,7 @@ static LLVMValueRef maths_argument(struct widener *widener, LLVMValueRef old, un
 static LLVMValueRef call_libmvec(struct widener *widener, LLVMValueRef old, const char *stem) {
     const struct isa *isa = widener->options->isa;
     bool is_float = ir_has_kind(old, LLVMFloatTypeKind);
+    widener->options->steps.calls_libmvec = true;
     unsigned count = word_in(" atan2 hypot pow ", stem) ? 2 : 1, lanes = isa->vector_bytes / (is_float ? 4 : 8);
     g_autofree char *name = g_strdup_printf("_ZGV%cN%u%s_%s%s", isa->maths_letter, lanes, count == 2 ? "vv" : "v", stem,
                                             is_float ? "f" : "");

@@ -1,10 +1,6 @@
 // Loads and stores. A lane that is off never touches memory.
 #include "targets/cpu/widener.h"
 
-#include <llvm-c/DebugInfo.h>
-
-#include "ir/source.h"
-
 // Up to this many elements apart, one long load and a shuffle beat a gather.
 enum { LARGEST_SHUFFLED_STRIDE = 4 };
 
@@ -17,18 +13,13 @@ struct access {
 };
 
 static void report(const struct widener *widener, const struct access *access) {
-    GHashTable *reported = widener->options->reported;
-    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(access->old);
-    struct place place = ir_place_of(location);
-    if (!reported || !place.file) return;
-    g_autofree char *key = g_strdup_printf("%s:%u:%u:%d", place.file, place.line, place.column, access->value != NULL);
-    if (!set_add(reported, g_intern_string(key))) return;
+    struct slow_steps *steps = &widener->options->steps;
     const char *kind = access->value ? "store is a scatter" : "load is a gather";
     if (access->shape.kind != SHAPE_AFFINE)
-        remark_at(place, "on the CPU this %s: its address does not follow the index", kind);
+        note_slow_step(steps, access->old, "%s: its address does not follow the index", kind);
     else
-        remark_at(place, "on the CPU this %s: neighbouring threads are %" G_GINT64_FORMAT " bytes apart", kind,
-                  access->shape.stride);
+        note_slow_step(steps, access->old, "%s: neighbouring threads are %" G_GINT64_FORMAT " bytes apart", kind,
+                       access->shape.stride);
 }
 
 static unsigned element_alignment(const struct access *access) {
@@ -125,7 +116,7 @@ static LLVMValueRef access_consecutive(struct widener *widener, const struct acc
     struct fork fork = fork_begin(widener, build_all(widener->builder, mask_vector(widener)));
     fork_otherwise(widener, &fork, access_runs(widener, access, false));
     return fork_end(widener, &fork,
-                    can_mask ? access_runs(widener, access, true) : widen_serially(widener, access->old));
+                    can_mask ? access_runs(widener, access, true) : loop_over_lanes(widener, access->old));
 }
 
 // Without the instruction, LLVM would give each lane a branch of its own.
@@ -133,7 +124,7 @@ static LLVMValueRef access_scattered(struct widener *widener, const struct acces
     const struct isa *isa = widener->options->isa;
     if (!is_rare) report(widener, access);
     bool has_instruction = access->bytes >= 4 && (access->value ? isa->has_mask_registers : isa->has_gathers);
-    if ((widener->mask || is_rare) && !has_instruction) return widen_serially(widener, access->old);
+    if ((widener->mask || is_rare) && !has_instruction) return loop_over_lanes(widener, access->old);
     LLVMValueRef pointers = vector_of(widener, access->pointer);
     LLVMValueRef value = access->value ? vector_of(widener, access->value) : NULL;
     return call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather", pointers, value,

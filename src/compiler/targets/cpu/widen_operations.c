@@ -124,7 +124,7 @@ static LLVMValueRef widen_as_short_index(struct widener *widener, LLVMValueRef o
         result = LLVMBuildSIToFP(builder, narrow, type, "");
     }
     fork_otherwise(widener, &fork, result);
-    return fork_end(widener, &fork, widen_serially(widener, old));
+    return fork_end(widener, &fork, loop_over_lanes(widener, old));
 }
 
 // Clang passes small structs and complex numbers as short vectors, which LLVM then casts to and from integers.

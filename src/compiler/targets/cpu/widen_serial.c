@@ -114,7 +114,7 @@ static void run_lane(struct widener *widener, LLVMValueRef old, LLVMValueRef lan
     if (!ir_has_kind(old, LLVMVoidTypeKind)) put(&spill, copy, LLVMTypeOf(old));
 }
 
-LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old) {
+LLVMValueRef loop_over_lanes(struct widener *widener, LLVMValueRef old) {
     LLVMBuilderRef builder = widener->builder;
     // Building a vector may itself need the slots, so all are built before any is spilled.
     g_autofree LLVMValueRef *vectors = g_new0(LLVMValueRef, LLVMGetNumOperands(old) + 1);
@@ -138,4 +138,9 @@ LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old) {
     forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), body, after));
     LLVMPositionBuilderAtEnd(builder, after);
     return ir_has_kind(old, LLVMVoidTypeKind) ? NULL : get(&spill, LLVMTypeOf(old));
+}
+
+LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old) {
+    note_serial_step(&widener->options->steps, old);
+    return loop_over_lanes(widener, old);
 }

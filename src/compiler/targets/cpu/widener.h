@@ -108,5 +108,7 @@ LLVMValueRef widen_function(struct widener *widener, LLVMValueRef old);
 // widen_serial.c
 
 // Runs any instruction once for each lane that is on, lowest first.
+LLVMValueRef loop_over_lanes(struct widener *widener, LLVMValueRef old);
+// The same, as a slow step.
 LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old);
 LLVMValueRef scratch_slot(struct widener *widener, unsigned number, unsigned element_bytes);

@@ -11,11 +11,12 @@
 // goes to the other core and back in 0.12 us, a shared job makes several such trips, and waking a sleeper costs the
 // caller 4 to 7 us and takes 25 us. A job of 3 us took about as long shared as alone.
 enum {
-    SHARE_TIME = 1500,                    // the least that is worth a thread
-    PIECE_TIME = 500,                     // about as fine as threads can be balanced
-    WAKE_TIME = 100 * MICROSECOND,        // the least that is worth waking sleepers
-    OVERSUBSCRIBE_TIME = 2 * MILLISECOND, // of each thread, before threads beyond the cores are used
-    UNKNOWN_TIME = 1000 * MILLISECOND,    // assumed of a job that has no history
+    SHARE_TIME = 1500,                     // the least that is worth a thread
+    PIECE_TIME = 500,                      // about as fine as threads can be balanced
+    COSTLY_PIECE_TIME = 200 * MICROSECOND, // for a job whose runs are costly
+    WAKE_TIME = 100 * MICROSECOND,         // the least that is worth waking sleepers
+    OVERSUBSCRIBE_TIME = 2 * MILLISECOND,  // of each thread, before threads beyond the cores are used
+    UNKNOWN_TIME = 1000 * MILLISECOND,     // assumed of a job that has no history
     MIN_PIECES_PER_SHARE = 4,
     MAX_PIECES_PER_SHARE = 4096,
     PIECES_OF_SHORT_JOB = 8, // so that help can still come if it is not short after all
@@ -64,8 +65,8 @@ void plan_job(struct job *job, uint32_t max_pieces) {
         int64_t threads = clamp(job->expected / OVERSUBSCRIBE_TIME, core_count, thread_count);
         if (job->expected == UNKNOWN_TIME) threads = thread_count;
         int64_t shares = clamp(job->expected / SHARE_TIME, 1, clamp(job->item_count, 1, threads));
-        pieces = clamp(job->expected / PIECE_TIME, shares * MIN_PIECES_PER_SHARE,
-                       clamp(max_pieces, 1, shares * MAX_PIECES_PER_SHARE));
+        pieces = clamp(job->expected / (job->has_costly_runs ? COSTLY_PIECE_TIME : PIECE_TIME),
+                       shares * MIN_PIECES_PER_SHARE, clamp(max_pieces, 1, shares * MAX_PIECES_PER_SHARE));
         if (shares == 1) pieces = PIECES_OF_SHORT_JOB;
         job->share_count = (int)shares;
         job->float_mode = float_mode();

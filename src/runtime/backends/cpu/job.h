@@ -11,8 +11,9 @@ struct job {
     int64_t item_count;
     atomic_bool stopped; // once set, no more items are started
 
-    double size;       // in any measure to which the cost is roughly proportional
-    uint64_t *history; // a word, zero at first, that remembers what such jobs cost
+    double size;          // in any measure to which the cost is roughly proportional
+    uint64_t *history;    // a word, zero at first, that remembers what such jobs cost
+    bool has_costly_runs; // each call of `run` takes microseconds more than its items do
 
     // Set by plan_job.
     int piece_shift;

@@ -3,19 +3,27 @@
 
 #include "callers.h"
 #include "job.h"
+#include "race.h"
 
 struct kernel_job {
     struct job job;
     const struct launch *launch;
+    const struct hd_cpu_code *code;
     const struct hd_cpu_copy *copy;
     int64_t unit_count;
-    struct problem *problem; // filled in by the thread that stops the job
+    int64_t row_length, row_units; // of an hd_for
+    struct problem *problem;       // filled in by the thread that stops the job
 
     // A thread's scratch holds the three parts of hd_cpu_scratch, then any results that it is folding.
     size_t frames_offset, partials_offset, folding_offset, scratch_bytes;
 
     int tile_shift; // of a reduction, whose items are tiles
     char *results;  // of a reduction, one for each piece
+
+    atomic_bool runs_scalar;
+    const struct buffer *judge; // the scratch of the thread that may take samples for the race
+    bool is_racing;             // this and the race are that thread's
+    struct race race;
 };
 
 // Each of these gives false if it, or another thread, has stopped the job.
