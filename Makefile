@@ -3,7 +3,7 @@
 #   make              hdcc, libheddle and heddle-info, in build/
 #   make demo         runs the heat example
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
-#   make bench        prints Heddle's speed beside OpenMP's and some libraries'; ROWS='triad count' picks some
+#   make bench        prints Heddle's speed beside its peers'; ROWS='triad count' picks some, and BENCH_FLAGS=--help says more
 #   make install      installs into PREFIX, /usr/local unless given, below DESTDIR if that is
 #   make package      writes a tarball and a .deb to build/packages/
 #   make aarch64      cross-compiles the libraries for AArch64; also install-aarch64, and test-aarch64 under qemu
@@ -19,6 +19,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 ROWS ?=
+BENCH_FLAGS ?=
 PREFIX ?= /usr/local
 
 build = scripts/build "$(BUILD)" $(JOBS)
@@ -27,13 +28,19 @@ cross_flags = --toolchain=cmake/aarch64-linux-gnu.cmake "-DHEDDLE_HDCC=$$(realpa
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test bench install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
+.PHONY: all examples benchmarks demo test peers bench install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
 
 all:
 	@scripts/install-packages build
 	@$(build) all $(CMAKE_FLAGS)
 
-examples benchmarks: all
+examples: all
+	@$(build) $@ $(CMAKE_FLAGS)
+
+# Packages that are new since the last build are found only by configuring again.
+benchmarks: all
+	@scripts/install-packages build bench
+	@$(build) "" $(CMAKE_FLAGS)
 	@$(build) $@ $(CMAKE_FLAGS)
 
 demo: all
@@ -45,10 +52,15 @@ test:
 	@$(build) "all tests" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-bench: benchmarks
-	@$(build) bench_all $(CMAKE_FLAGS)
-	@"$(BUILD)/bench/heddle-bench-all" $(ROWS)
-	$(if $(ROWS),,@"$(BUILD)/bench/heddle-check-cost")
+peers:
+	@scripts/install-packages build bench peers
+	@scripts/install-peers
+
+bench: peers benchmarks
+	@$(build) bench_peers $(CMAKE_FLAGS)
+	@"$(BUILD)/bench/heddle-bench" --json="$(BUILD)/bench/results.json" --chart="$(BUILD)/bench/results.svg" \
+		$(if $(ROWS),,--markdown) $(BENCH_FLAGS) $(ROWS)
+	$(if $(ROWS)$(BENCH_FLAGS),,@"$(BUILD)/bench/heddle-check-cost")
 
 # Some shells leave the ~ of PREFIX=~/heddle as it is.
 prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
@@ -82,7 +94,7 @@ gpu-compare: all
 	@bench/cuda/compare "$(BUILD)" $(ROWS)
 
 lint:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build test bench lint
 	@$(build) "" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/lint "$(BUILD)" $(JOBS)
 

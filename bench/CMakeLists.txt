@@ -1,13 +1,14 @@
-# A program holds both sides: heddle/ compiled by hdcc, and one folder of peers. The harness is plain C.
+# A program holds heddle/, compiled by hdcc, and the harness, which is plain C. The peers on a GPU are linked into it, and
+# those on the CPU are modules that it loads.
 include_directories(. "${PROJECT_SOURCE_DIR}/include")
 
 set(objects "")
-foreach(name black_scholes block_scan count empty_launch mandelbrot matmul shuffle_sum sorting stencil stream sum
-             tree_dot)
+foreach(name black_scholes block_scan compaction count empty_launch histogram mandelbrot matmul nbody shuffle_sum
+             softmax sorting spmv stencil stream stride_dot sum table_search transpose tree_dot)
   hdcc_object("${CMAKE_CURRENT_BINARY_DIR}/${name}.o" heddle/${name}.c -O2 "-I${CMAKE_CURRENT_SOURCE_DIR}")
   list(APPEND objects "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
 endforeach()
-add_library(bench_common OBJECT harness/main.c harness/measure.c harness/problem.c harness/references.c
+add_library(bench_common OBJECT harness/inputs.c harness/problem.c harness/references.c harness/sample.c
                                 harness/workloads.c)
 add_custom_target(bench_heddle DEPENDS ${objects})
 set(common_objects ${objects} $<TARGET_OBJECTS:bench_common>)
@@ -21,5 +22,8 @@ function(bench_program target name peer)
 endfunction()
 
 add_subdirectory(cuda)
+include(modules.cmake)
 add_subdirectory(openmp)
+add_subdirectory(algorithms)
+add_subdirectory(cpu)
 add_subdirectory(check)

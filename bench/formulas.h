@@ -2,7 +2,20 @@
 #ifndef BENCH_FORMULAS_H
 #define BENCH_FORMULAS_H
 
+// OpenCL C and ISPC have no headers, and one name for a function of every type.
+#if defined __OPENCL_VERSION__ || defined ISPC
+#define expf exp
+#define logf log
+#define sqrtf sqrt
+#else
 #include <math.h>
+#endif
+
+#if defined __OPENCL_VERSION__
+#define fabsf fabs
+#elif defined ISPC
+#define fabsf abs
+#endif
 
 #ifdef __CUDACC__
 #define FORMULA static inline __device__
@@ -20,11 +33,35 @@
 #define MANDELBROT_STEPS 256
 #define INTEREST_RATE 0.02f
 #define VOLATILITY 0.3f
+#define SOFTENING 100.0f
+#define TABLE_BITS 16
+#define TABLE_SLOTS (1 << TABLE_BITS)
+#define BINS 256
+#define SOFTMAX_LENGTH 256
+// How many blocks a grid-stride loop gets for each compute unit.
+#define BLOCKS_PER_UNIT 32
+
+struct body {
+    float x, y, z, mass;
+};
+
+struct acceleration {
+    float x, y, z;
+};
+
+// What a body's offset is multiplied by to give its pull.
+FORMULA float attraction(float dx, float dy, float dz, float mass) {
+    float inverse = 1.0f / sqrtf(dx * dx + dy * dy + dz * dz + SOFTENING);
+    return mass * inverse * inverse * inverse;
+}
+
+// Where the search for a key begins in a hash table. An empty slot holds 0.
+FORMULA int first_slot(int key) { return (int)((unsigned int)key * 2654435761u >> (32 - TABLE_BITS)); }
 
 // The square from -2 - 1.5i to 1 + 1.5i, cut into n × n pixels.
-FORMULA int mandelbrot_steps(long column, long row, long n) {
+FORMULA int mandelbrot_steps(int column, int row, int n) {
     float pixel = 3.0f / (float)n;
-    float cx = (float)(int)column * pixel - 2.0f, cy = (float)(int)row * pixel - 1.5f;
+    float cx = (float)column * pixel - 2.0f, cy = (float)row * pixel - 1.5f;
     float x = 0, y = 0;
     int steps = 0;
     while (steps < MANDELBROT_STEPS && x * x + y * y <= 4.0f) {

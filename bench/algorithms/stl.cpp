@@ -6,11 +6,14 @@
 #include <execution>
 #include <numeric>
 #include <tbb/global_control.h>
+#include <tbb/version.h>
 
 using std::execution::par_unseq;
 
-void use_tbb_threads(int threads) {
-    static tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+int module_start(const module_setup *setup, char note[NOTE_BYTES]) {
+    static tbb::global_control limit(tbb::global_control::max_allowed_parallelism, setup->threads);
+    snprintf(note, NOTE_BYTES, "libstdc++ %d with par_unseq, on TBB %s", _GLIBCXX_RELEASE, TBB_runtime_version());
+    return 1;
 }
 
 void stl_count(const job *job) {

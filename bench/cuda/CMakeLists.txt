@@ -1,4 +1,4 @@
-add_library(bench_cuda_rows OBJECT peer.c rows.c)
+add_library(bench_cuda_rows OBJECT ../harness/main.c ../harness/measure.c peer.c rows.c)
 
 # Heddle's side alone, which needs no toolkit.
 bench_program(bench_cuda_alone heddle-bench-cuda-alone bench_cuda_rows)

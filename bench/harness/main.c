@@ -2,6 +2,7 @@
 // words. Only a wrong result fails it, since a busy machine can make any row miss its goal. --verify times nothing, and
 // runs each row once at a small size.
 #include "measure.h"
+#include "sample.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,10 +31,8 @@ static const char *verdict(const struct row *row, bool right) {
     return right ? "verified" : "WRONG";
 }
 
-// The sizes leave a last block that is not full, though a matrix is whole tiles.
 static void verify_row(struct row row, enum side sides, struct tally *tally) {
-    static const long small_extents[] = {0, 10007, 128, 13};
-    row.n = small_extents[row.workload->dimensions];
+    row.n = tiny_extent(row.workload);
     bool right = try_once(&row, sides);
     printf("%-20s %s\n", row.name, verdict(&row, right));
     tally->wrong += !right;

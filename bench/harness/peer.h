@@ -1,4 +1,4 @@
-// What Heddle is compared with. A benchmark program is the harness, heddle/, and one folder that defines all this.
+// What Heddle is compared with on a GPU. Such a program is the harness, heddle/, and one folder that defines all this.
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
@@ -24,11 +24,7 @@ struct peer {
     // Makes the device current and prints what is compared on it. Gives false, having said why, if Heddle must run
     // alone. Ends the process if there is no such device.
     bool (*start)(void);
-
-    // Each of these may be NULL.
-    void (*place)(char *memory, size_t bytes); // is the first to see new device memory
-    void (*settle)(void);                      // comes before each side's round
-    void (*wait)(void);                        // for the peer's kernels
+    void (*wait)(void); // for the peer's kernels
 };
 
 extern const struct peer peer;

@@ -1,26 +1,28 @@
-// One row's arrays and its right answer.
+// A sample on the current device.
 #ifndef BENCH_PROBLEM_H
 #define BENCH_PROBLEM_H
 
-#include "peer.h"
-
-#include <stdbool.h>
+#include "sample.h"
 
 struct problem {
-    const struct row *row;
+    const struct sample *sample;
     struct job job;
-    long outputs;
-    double *expected;
 };
 
-// Allocates and fills the current device's arrays, and runs the reference. Ends the process if memory runs out.
-struct problem problem_new(const struct row *row);
+// Is the first to see new device memory.
+typedef void placer(char *memory, size_t bytes);
+
+// Ends the process if memory runs out.
+void *allocate(void *(*allocator)(size_t), size_t bytes);
+
+// Allocates and fills the current device's arrays. `place` may be NULL.
+struct problem problem_new(const struct sample *sample, placer *place);
 void problem_free(struct problem *problem);
 
-// Marks the result and the scratch memory as never written, so that no side passes on another's work.
+// Marks the result and the scratch memory as never written, so that no call passes on another's work.
 void problem_erase_result(const struct problem *problem);
 
 // Compares the result with the reference's, and says on stderr where it is wrong.
-bool problem_verify(const struct problem *problem, const char *side);
+bool problem_verify(const struct problem *problem, const char *row, const char *side);
 
 #endif

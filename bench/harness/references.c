@@ -159,3 +159,64 @@ void reference_matmul(const struct job *job, double *expected) {
             for (long column = 0; column < n; column++)
                 expected[row * n + column] += (double)a[row * n + k] * b[k * n + column];
 }
+
+void reference_spmv(const struct job *job, double *expected) {
+    const int *starts = job->in[0], *columns = job->in[1];
+    const float *values = job->in[2], *x = job->in[3];
+    for (long row = 0; row < job->n; row++) {
+        expected[row] = 0;
+        for (int k = starts[row]; k < starts[row + 1]; k++) expected[row] += (double)values[k] * x[columns[k]];
+    }
+}
+
+void reference_nbody(const struct job *job, double *expected) {
+    const float (*bodies)[4] = job->in[0];
+    for (long i = 0; i < job->n; i++, expected += 3) {
+        expected[0] = expected[1] = expected[2] = 0;
+        for (long j = 0; j < job->n; j++) {
+            double offset[3], square = SOFTENING;
+            for (int axis = 0; axis < 3; axis++) {
+                offset[axis] = bodies[j][axis] - bodies[i][axis];
+                square += offset[axis] * offset[axis];
+            }
+            double pull = bodies[j][3] / (square * sqrt(square));
+            for (int axis = 0; axis < 3; axis++) expected[axis] += pull * offset[axis];
+        }
+    }
+}
+
+void reference_table_search(const struct job *job, double *expected) {
+    const int *keys = job->in[0], *table = job->in[1];
+    for (long i = 0; i < job->n; i++) {
+        expected[i] = TABLE_SLOTS;
+        for (int probe = first_slot(keys[i]); table[probe % TABLE_SLOTS]; probe++)
+            if (table[probe % TABLE_SLOTS] == keys[i]) expected[i] = probe % TABLE_SLOTS;
+    }
+}
+
+void reference_histogram(const struct job *job, double *expected) {
+    const int *values = job->in[0];
+    for (int bin = 0; bin < BINS; bin++) expected[bin] = 0;
+    for (long i = 0; i < job->n; i++) expected[values[i] % BINS]++;
+}
+
+void reference_atomic_histogram(const struct job *job, double *expected) { reference_histogram(job, expected); }
+
+void reference_transpose(const struct job *job, double *expected) {
+    const float *a = job->in[0];
+    for (long row = 0; row < job->n; row++)
+        for (long column = 0; column < job->n; column++) *expected++ = a[column * job->n + row];
+}
+
+void reference_stride_dot(const struct job *job, double *expected) { reference_tree_dot(job, expected); }
+
+void reference_softmax(const struct job *job, double *expected) {
+    const float *logits = job->in[0];
+    for (long row = 0; row < job->n; row++, logits += SOFTMAX_LENGTH, expected += SOFTMAX_LENGTH) {
+        double sum = 0;
+        for (int k = 0; k < SOFTMAX_LENGTH; k++) sum += expected[k] = exp((double)logits[k]);
+        for (int k = 0; k < SOFTMAX_LENGTH; k++) expected[k] /= sum;
+    }
+}
+
+void reference_compaction(const struct job *job, double *expected) { reference_copy_if(job, expected); }

@@ -4,6 +4,8 @@
 
 #include "job.h"
 
+#include <stdbool.h>
+
 enum element { INT, FLOAT, DOUBLE };
 enum result { NOTHING, ONE_VALUE, ARRAY };
 
@@ -11,6 +13,7 @@ enum result { NOTHING, ONE_VALUE, ARRAY };
 typedef void reference(const struct job *job, double *expected);
 
 struct workload {
+    const char *name;
     kernel *heddle;
     reference *solve;
     enum element element;
@@ -20,6 +23,12 @@ struct workload {
     int largest_input;
     // How far an element may be from the right value, and what fraction of them may be further.
     double tolerance, outliers;
+    bool any_order; // of the elements that are written
+    bool needs_scratch;
+
+    // Each of these may be NULL. An array is as long as the product of the extents unless they say otherwise.
+    long (*input_length)(int input, long n), (*output_length)(long n);
+    void (*arrange)(void *const in[], long n); // turns the random inputs into ones that have a structure
 };
 
 #define DECLARE_WORKLOAD(name) extern const struct workload name##_workload;

@@ -1,20 +1,31 @@
-if(NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
-  add_custom_target(benchmarks
-    COMMAND "${CMAKE_COMMAND}" -E echo "The benchmarks compare with gcc: use a build folder configured with CC=gcc."
-    COMMAND "${CMAKE_COMMAND}" -E false
-    VERBATIM)
-  return()
-endif()
+set(sources black_scholes.c block_scan.c compaction.c count.c empty_launch.c histogram.c mandelbrot.c matmul.c nbody.c
+            peer.c shuffle_sum.c softmax.c spmv.c stencil.c stream.c table_search.c transpose.c tree_dot.c)
+# Neither of the last two changes a result.
+set(flags -O3 -fopenmp -fno-math-errno -fno-trapping-math)
+# gcc calls libmvec only under -ffast-math.
+set_source_files_properties(black_scholes.c softmax.c PROPERTIES COMPILE_OPTIONS -ffast-math)
 
-set(flags -O3 -march=native -fopenmp)
-list(JOIN flags " " flags_text)
-add_library(bench_openmp OBJECT black_scholes.c count.c empty_launch.c mandelbrot.c matmul.c peer.c rows.c shuffle_sum.c
-                                stencil.c stream.c tree_dot.c)
-target_compile_options(bench_openmp PRIVATE ${flags})
-target_compile_definitions(bench_openmp PRIVATE "COMPILER_DESCRIPTION=\"gcc ${CMAKE_C_COMPILER_VERSION} ${flags_text}\"")
+find_library(HEDDLE_LIBOMP omp HINTS "${LLVM_LIBDIR}" NO_DEFAULT_PATH)
 
-# Given -fopenmp, hdcc would link clang's OpenMP runtime.
-execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libgomp.so OUTPUT_VARIABLE libgomp
-                OUTPUT_STRIP_TRAILING_WHITESPACE)
-bench_program(benchmarks heddle-bench bench_openmp LINK "${libgomp}")
-add_subdirectory(../algorithms ../algorithms)
+add_custom_target(bench_gcc)
+foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
+  set(all_flags ${flags} ${${isa}_flags})
+  list(JOIN all_flags " " text)
+  add_library(bench_gcc_${isa} MODULE ${sources})
+  target_compile_options(bench_gcc_${isa} PRIVATE ${all_flags})
+  target_compile_definitions(bench_gcc_${isa} PRIVATE "FLAGS=\"${text}\"")
+  target_link_libraries(bench_gcc_${isa} PRIVATE -fopenmp m)
+  set_target_properties(bench_gcc_${isa} PROPERTIES PREFIX "" OUTPUT_NAME gcc-${isa} LIBRARY_OUTPUT_DIRECTORY "${modules}")
+  add_dependencies(bench_gcc bench_gcc_${isa})
+
+  if(HEDDLE_LIBOMP)
+    set(objects "")
+    foreach(source IN LISTS sources)
+      # Clang warns of each simd loop that it cannot vectorise.
+      peer_object(objects ${source}-${isa}.o ${source} "${HEDDLE_CLANG}" ${all_flags} -fveclib=libmvec
+                  -Wno-pass-failed "-DFLAGS=\"${text} -fveclib=libmvec\"")
+    endforeach()
+    get_filename_component(folder "${HEDDLE_LIBOMP}" DIRECTORY)
+    peer_module(clang ${isa} "${HEDDLE_CLANG}" OBJECTS ${objects} LINK -fopenmp "-Wl,-rpath,${folder}")
+  endif()
+endforeach()

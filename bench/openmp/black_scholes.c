@@ -1,4 +1,4 @@
-// Prices options. Without -ffast-math, gcc calls expf and logf one element at a time.
+// Prices options.
 #include "formulas.h"
 #include "job.h"
 

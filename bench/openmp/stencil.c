@@ -29,3 +29,5 @@ void openmp_stencil_3d(const struct job *job) {
                                                     u[z - 1][y][x] + u[z + 1][y][x]);
         }
 }
+
+void openmp_stencil_arrays(const struct job *job) { openmp_stencil_3d(job); }

@@ -8,3 +8,5 @@ void openmp_tree_dot(const struct job *job) {
     for (long i = 0; i < job->n; i++) sum += a[i] * b[i];
     *(float *)job->out = sum;
 }
+
+void openmp_stride_dot(const struct job *job) { openmp_tree_dot(job); }

@@ -1,0 +1,46 @@
+// Heddle and its peers.
+#ifndef BENCH_CPU_SIDES_H
+#define BENCH_CPU_SIDES_H
+
+enum side_index {
+    HEDDLE,
+    GCC,
+    CLANG,
+    ISPC,
+    INTEL,
+    INTEL_8,
+    INTEL_16,
+    INTEL_32,
+    POCL,
+    STL,
+    THRUST_OMP,
+    THRUST_TBB,
+    HIGHWAY,
+    SIDE_COUNT
+};
+
+// Sets of sides.
+#define ONLY(side) (1u << (side))
+enum {
+    OPENMP = ONLY(GCC) | ONLY(CLANG),
+    CPU_STYLE = OPENMP | ONLY(ISPC),
+    ANY_INTEL = ONLY(INTEL) | ONLY(INTEL_8) | ONLY(INTEL_16) | ONLY(INTEL_32),
+    GPU_STYLE = ANY_INTEL | ONLY(POCL),
+    THRUST = ONLY(THRUST_OMP) | ONLY(THRUST_TBB),
+    LIBRARIES = ONLY(STL) | THRUST | ONLY(HIGHWAY),
+    PEERS = CPU_STYLE | GPU_STYLE | LIBRARIES,
+};
+
+struct side {
+    const char *name;
+    const char *device; // of Heddle's: it runs the kernels if there is no module, and holds the arrays in any case
+    const char *module; // the library MODULE-ISA.so
+    const char *prefix; // of the module's kernels
+    const char *runtime;
+    int lanes;
+    const char *needs; // what must be installed for the module to be built
+};
+
+extern const struct side sides[SIDE_COUNT];
+
+#endif

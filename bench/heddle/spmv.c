@@ -1,0 +1,15 @@
+// A sparse matrix times a vector, one thread a row.
+#include "job.h"
+
+#include <heddle.h>
+
+void heddle_spmv(const struct job *job) {
+    const int *starts = job->in[0], *columns = job->in[1];
+    const float *values = job->in[2], *x = job->in[3];
+    float *out = job->out;
+    hd_for(row, job->n) {
+        float sum = 0;
+        for (int k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
+        out[row] = sum;
+    }
+}
