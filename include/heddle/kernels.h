@@ -9,14 +9,31 @@
 #elif defined(HEDDLE_SERIAL)
 #include "impl/serial_kernels.h"
 #else
+#if defined(__clang__) && !defined(__cplusplus) && __clang_major__ >= 14
+// An error only when code is generated, so clangd reads a kernel as a plain statement.
+__attribute__((error("a Heddle kernel needs hdcc: compile this file with hdcc, or define HEDDLE_SERIAL"))) int
+hd_impl_needs_hdcc(void);
+#define HD_IMPL_NEEDS_HDCC while (hd_impl_needs_hdcc())
+#define HD_IMPL_EVAL(name, ...) ((void)hd_impl_needs_hdcc(), (__VA_ARGS__))
+#else
 #define HD_IMPL_NEEDS_HDCC                                                                                             \
     _Pragma("GCC error \"a Heddle kernel needs hdcc: compile this file as C with hdcc, or define HEDDLE_SERIAL\"")
-#define HD_IMPL_FOR(i, lower, upper, step) HD_IMPL_NEEDS_HDCC for (long i = (long)(lower); i < (long)(upper); i++)
-#define HD_IMPL_LAUNCH(name, grid, block, bytes) HD_IMPL_NEEDS_HDCC while (0)
 #define HD_IMPL_EVAL(name, ...) (HD_IMPL_NEEDS_HDCC(__VA_ARGS__))
-#define HD_IMPL_REDUCE(operation, variable)
-#define HD_IMPL_REDUCE_INTO(operation, pointer, count)
-#define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)
+#endif
+// These name every argument, so that none looks unused.
+#define HD_IMPL_FOR(i, lower, upper, step)                                                                             \
+    HD_IMPL_NEEDS_HDCC for (long i = (long)(lower); i < (long)(upper); i += (long)(step))
+#define HD_IMPL_LAUNCH(name, grid, block, bytes) HD_IMPL_NEEDS_HDCC HD_IMPL_NAMING((void)(grid), (void)(block), bytes)
+#define HD_IMPL_REDUCE(operation, variable) HD_IMPL_NAMING(variable)
+#define HD_IMPL_REDUCE_INTO(operation, pointer, count) HD_IMPL_NAMING((void)(pointer), count)
+#define HD_IMPL_REDUCE_WITH(name, combine, variable, ...)                                                              \
+    HD_IMPL_NAMING((void)combine(variable, variable), __extension__({                                                  \
+                       __typeof__(variable) name = __VA_ARGS__;                                                        \
+                       name;                                                                                           \
+                   }))
+#define HD_IMPL_NAMING(...)                                                                                            \
+    switch ((void)(__VA_ARGS__), 0)                                                                                    \
+    default:
 #define HD_IMPL_SHARED static
 #endif
 

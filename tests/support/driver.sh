@@ -29,6 +29,13 @@ skip() {
     exit 77
 }
 
+needs() {
+    for program; do command -v "$program" >/dev/null || skip "This test needs $program."; done
+}
+
+# For tests of the command line, where one copy of each kernel is enough.
+quick_hdcc() { hdcc --hd-targets=cpu --hd-cpu-isa=baseline "$@"; }
+
 # Each of these three runs a command and keeps what it printed, for `said` and `did_not_say`.
 succeeds() { "$@" >"$work/said" 2>&1 || fail "this failed: $*"; }
 

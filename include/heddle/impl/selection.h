@@ -74,6 +74,12 @@ HD_IMPL_INLINE void hd_impl_move_kept(struct hd_impl_board board, long tile, uns
         }
     }
 }
+#elif !defined(HEDDLE_SERIAL)
+// So that clangd can read hd_copy_if's kernel.
+long hd_impl_take_tile(struct hd_impl_board board), hd_impl_first_of_warp(long tile);
+void hd_impl_mark_kept(uint16_t *marks, long tile, unsigned kept);
+void hd_impl_move_kept(struct hd_impl_board board, long tile, unsigned kept, void *to, const void *from, size_t bytes,
+                       size_t unit);
 #endif
 
 #define HD_IMPL_CHECK_COPIES(title, to, from)                                                                          \

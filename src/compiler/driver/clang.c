@@ -49,5 +49,5 @@ GPtrArray *clang_command(const struct command *command, enum stage stage) {
 
 void add_quiet_flags(GPtrArray *words) {
     add_words(words, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-invalid-command-line-argument",
-              "-Wno-deprecated", "-Wno-overriding-option", "-Wno-option-ignored", NULL);
+              "-Wno-deprecated-ofast", "-Wno-overriding-option", "-Wno-option-ignored", NULL);
 }

@@ -39,17 +39,30 @@ static int run_front_end(const struct command *command, const struct argument *s
     return run_program(words);
 }
 
+// Clang finds the place of a call to a function with the attribute `error` or `warning` by an offset into its input.
+// The second run has another input, so each gets the first offset that is valid there.
+static void reset_source_offsets(LLVMModuleRef host) {
+    LLVMMetadataRef first = LLVMValueAsMetadata(ir_i64(2));
+    LLVMValueRef node = LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), &first, 1));
+    unsigned kind = ir_metadata_kind("srcloc");
+    ir_foreach_function(function, host)
+        ir_foreach_user(call, function)
+            if (LLVMIsAInstruction(call) && LLVMGetMetadata(call, kind)) LLVMSetMetadata(call, kind, node);
+}
+
 static int run_back_end(const struct command *command, const struct argument *source, LLVMModuleRef host,
                         const char *output) {
     // Clang names some side files after its input.
     g_autofree char *name = base_with_suffix(source, ".bc");
     g_autofree char *bitcode = g_build_filename(temporary_folder(), name, NULL);
+    reset_source_offsets(host);
     if (LLVMWriteBitcodeToFile(host, bitcode)) {
         error_at(NOWHERE, "cannot write '%s'", bitcode);
         return EXIT_FAILURE;
     }
     GPtrArray *words = clang_command(command, STAGE_BACK);
     add_quiet_flags(words);
+    add_words(words, "-fno-show-source-location", "-fno-caret-diagnostics", NULL);
     name_side_files(words, command, source, STAGE_BACK);
     // Clang takes any IR to have debug information.
     if (command->settings.debug == DEBUG_NONE) list_add(words, "-gno-split-dwarf");

@@ -14,6 +14,7 @@ static const char *const own_options =
     "  --hd-targets=<list>     Compile kernels for these devices; HEDDLE_TARGETS sets the default\n"
     "  --hd-warp-size=<n>      Pin the warp size to 1, 2, 4, 8, 16, 32 or 64\n"
     "  --hd-cpu-isa=<name>     Leave out the CPU's copies of each kernel that are wider than this\n"
+    "  --hd-runtime=<folder>   Take Heddle's libraries from this folder\n"
     "  --hd-report             Describe each kernel on stderr\n"
     "  --hd-save-temps         Leave every stage of the kernels in the working directory";
 

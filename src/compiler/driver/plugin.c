@@ -19,7 +19,7 @@
 #define CHANGES_PASSES                                                                                                 \
     "-fsanitize* *coverage* -f*profil* -fpseudo-probe* -f*unroll* -f*vectorize -f*loop-interchange -f*loop-fusion "    \
     "-fdevirtualize-speculatively -fveclib* -fpass-plugin* -fplugin* -fembed* -fdebug-pass* -ftime-report* -Xclang* "  \
-    "-Xarch* --config* -emit-llvm"
+    "-Xarch* --config* -emit-llvm -Oz"
 
 void add_plugin(GPtrArray *words, const struct command *command, const char *raw) {
     list_add(words, g_strconcat("-fpass-plugin=", installed_path("lib/heddle/plugin.so"), NULL));
@@ -40,12 +40,12 @@ static bool uses_heddle(LLVMModuleRef module) {
     return false;
 }
 
-// One of 0, 1, 2, 3, s and z.
+// One of 0, 1, 2, 3 and s.
 static char optimisation_level(const struct command *command) {
     const struct argument *flag = find_flag(command, "-O*");
     const char *level = flag ? flag->text + 2 : "0";
     if (!*level || g_str_equal(level, "g")) return '1';
-    if (word_in(" s z ", level)) return *level;
+    if (*level == 's') return 's';
     guint64 number = g_str_equal(level, "fast") ? 3 : g_ascii_strtoull(level, NULL, 10);
     return "0123"[MIN(number, 3)];
 }
@@ -57,7 +57,7 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopUnrolling(options, unrolls);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, unrolls);
-    LLVMPassBuilderOptionsSetLoopVectorization(options, unrolls && level != 'z');
+    LLVMPassBuilderOptionsSetLoopVectorization(options, unrolls);
     LLVMPassBuilderOptionsSetSLPVectorization(options, unrolls);
     bool tracks_assignments = level != '0' && command->settings.debug == DEBUG_FULL;
     g_autofree char *passes =

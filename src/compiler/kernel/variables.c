@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/source.h"
+#include "kernel/openmp.h"
 #include "kernel/verify.h"
 
 static LLVMAttributeRef argument_attribute(LLVMValueRef argument, const char *name) {
@@ -93,6 +94,8 @@ static LLVMValueRef first_use(const struct variable *variable) {
 
 static const char *obstacle_to_capture(const struct variable *variable) {
     LLVMValueRef host = variable->host;
+    while (host && openmp_parameter(host)) host = shared_origin(openmp_parameter(host));
+    if (!host) return NULL;
     if (variable->alignment > HD_MAX_ALIGNMENT) return "is aligned to more than 256 bytes";
     if (LLVMIsAAllocaInst(host) && !LLVMIsAConstant(LLVMGetOperand(host, 0))) return "is a variable-length array";
     if (!LLVMIsAGlobalVariable(host) || !LLVMIsDeclaration(host)) return NULL;
@@ -101,6 +104,12 @@ static const char *obstacle_to_capture(const struct variable *variable) {
 }
 
 static void check_capture(const struct kernel *kernel, const struct variable *variable) {
+    if (is_task_pointer(variable->host)) {
+        error_at(place_in_kernel(kernel, ir_location(first_use(variable))),
+                 "a kernel in an OpenMP task cannot use a variable that is declared outside the task");
+        remedy("copy it to a variable inside the task, or move the kernel to a function that the task calls");
+        return;
+    }
     const char *obstacle = obstacle_to_capture(variable);
     if (!obstacle) return;
     error_at(place_in_kernel(kernel, ir_location(first_use(variable))), "a kernel cannot capture '%s', which %s",
