@@ -38,7 +38,7 @@ function(heddle_device_library name)
 endfunction()
 
 heddle_device_library(common statements.c libc.c)
-heddle_device_library(cpu atomics.c primitives.c strips.c blocks.c reduce.c)
+heddle_device_library(cpu atomics.c tallies.c primitives.c strips.c blocks.c reduce.c)
 heddle_device_library(cuda hardware.c ../gpu/blocks.c ../gpu/loops.c ../gpu/reduce.c ../gpu/exits.c ../gpu/print.c)
 heddle_device_library(check primitives.c)
 add_custom_target(heddle_device_library ALL DEPENDS ${HEDDLE_DEVICE_BITCODE})

@@ -129,6 +129,7 @@ device_test(collectives WARP_SIZES 4 64)
 device_test(collective_types SERIAL)
 device_test(atomics SERIAL)
 device_test(atomic_sums)
+device_test(histograms)
 device_test(warp_idioms WARP_SIZES 8)
 
 # Plain C in lanes

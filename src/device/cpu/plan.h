@@ -11,6 +11,8 @@ enum { CPU_FINISHED, CPU_FAILED, CPU_BARRIERS_DIFFER };
 // A partial result of up to this size is copied to a variable, so that it can live in registers.
 enum { CPU_SMALL_PARTIAL = 128 };
 
+enum { CPU_TALLY_BYTES = 1 << 20 }; // beyond about the size of a core's cache, a lock is not the main cost
+
 // Where a block is in the grid, or which strips of which row of an hd_for are to run.
 struct cpu_position {
     int64_t index[HD_MAX_DIMENSIONS];

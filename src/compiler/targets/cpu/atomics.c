@@ -78,6 +78,10 @@ void mark_final_additions(LLVMValueRef thread) {
     }
 }
 
+bool is_final_addition(LLVMValueRef instruction) {
+    return is_blind_addition(instruction) && LLVMGetMetadata(instruction, ir_metadata_kind(FINAL_MARK));
+}
+
 // Integers are added up. Floating-point values wait in a list, because their sum depends on the grouping.
 struct deferral {
     LLVMValueRef atomic;
@@ -128,8 +132,7 @@ void defer_final_additions(LLVMValueRef entry) {
     g_autoptr(GPtrArray) additions = list_new();
     ir_foreach_in_function(instruction, entry) {
         if (ir_is(instruction, LLVMRet)) list_add(exits, instruction);
-        else if (is_blind_addition(instruction) && LLVMGetMetadata(instruction, ir_metadata_kind(FINAL_MARK)) &&
-                 can_recompute(LLVMGetOperand(instruction, 0)))
+        else if (is_final_addition(instruction) && can_recompute(LLVMGetOperand(instruction, 0)))
             list_add(additions, instruction);
     }
     each(LLVMValueRef, atomic, additions) defer(atomic, exits);

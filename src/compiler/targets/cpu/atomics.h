@@ -14,4 +14,5 @@ void lower_block_atomics(LLVMValueRef function);
 #define CPU_ADD_FLOATS "hd_cpu_add_floats"
 #define CPU_ADD_DOUBLES "hd_cpu_add_doubles"
 void mark_final_additions(LLVMValueRef thread);
+bool is_final_addition(LLVMValueRef instruction);
 void defer_final_additions(LLVMValueRef entry);

@@ -87,6 +87,7 @@ struct copy *plan_scalar_copy(const struct generator *generator, const struct co
                           .form_count = 1,
                           .forms = {{.width = 1, .is_full = true}},
                           .is_scalar = true,
+                          .tally_bytes = vector->tally_bytes,
                           .scalar_row_limit = vector->scalar_row_limit};
     instantiate_forms(generator, copy);
     return copy;
@@ -154,6 +155,10 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
     return function;
 }
 
+uint64_t tally_offset(const struct copy *copy) {
+    return round_up(copy->frame_bytes + HD_MAX_BLOCK_THREADS * copy->frame_bytes_per_thread, HD_MAX_ALIGNMENT);
+}
+
 void describe_copy(const struct generator *generator, struct copy *copy, LLVMValueRef *words) {
     const char *run = copy->kernel->kind == HD_KERNEL_FOR ? "hd_cpu_run_strips" : "hd_cpu_run_blocks";
     IR_FIELD(words, struct hd_cpu_copy, run) =
@@ -162,6 +167,7 @@ void describe_copy(const struct generator *generator, struct copy *copy, LLVMVal
     if (copy->combine_one && !copy->is_scalar)
         IR_FIELD(words, struct hd_cpu_copy, combine) = build_entry(generator, copy, "hd_cpu_combine", 1, ".combine");
     IR_FIELD(words, struct hd_cpu_copy, strip) = ir_i64(copy->forms[0].width);
-    IR_FIELD(words, struct hd_cpu_copy, frame_bytes) = ir_i64((int64_t)copy->frame_bytes);
+    IR_FIELD(words, struct hd_cpu_copy, frame_bytes) =
+        ir_i64((int64_t)(copy->tally_bytes ? tally_offset(copy) + copy->tally_bytes : copy->frame_bytes));
     IR_FIELD(words, struct hd_cpu_copy, frame_bytes_per_thread) = ir_i64((int64_t)copy->frame_bytes_per_thread);
 }

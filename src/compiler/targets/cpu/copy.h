@@ -19,6 +19,7 @@ struct copy {
     struct form forms[MAX_FORMS];
     LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
     uint64_t frame_bytes, frame_bytes_per_thread;
+    uint64_t tally_bytes; // these follow the frames of the largest block
     bool is_huge, is_fallback, is_scalar;
     int64_t scalar_row_limit; // rows shorter than this may run faster as scalar code
     const char *entry;        // the name of hd_cpu_copy.run
@@ -30,5 +31,6 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
 struct copy *plan_scalar_copy(const struct generator *generator, const struct copy *vector);
 // Once those instances have everything inlined.
 void vectorize_copy(const struct generator *generator, struct copy *copy);
+uint64_t tally_offset(const struct copy *copy);
 // Builds the entry points, and fills the words of a struct hd_cpu_copy.
 void describe_copy(const struct generator *generator, struct copy *copy, LLVMValueRef *words);

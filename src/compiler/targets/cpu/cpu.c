@@ -10,6 +10,7 @@
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/copy.h"
 #include "targets/cpu/optimise.h"
+#include "targets/cpu/tallies.h"
 
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {
     LLVMValueRef words[IR_WORDS(struct hd_cpu_code)] = {0};
@@ -18,6 +19,7 @@ static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *
         if (copy->kernel != kernel) continue;
         describe_copy(generator, copy,
                       words + (copy->is_scalar ? HD_CPU_ISA_COUNT : copy->number) * IR_WORDS(struct hd_cpu_copy));
+        IR_FIELD(words, struct hd_cpu_code, has_costly_calls) = ir_i64(copy->tally_bytes != 0);
         if (!copy->is_scalar) continue;
         IR_FIELD(words, struct hd_cpu_code, scalar_isa) = ir_i64(copy->number);
         IR_FIELD(words, struct hd_cpu_code, scalar_row_limit) = ir_i64(copy->scalar_row_limit);
@@ -59,10 +61,14 @@ static void add_scalar_copies(const struct generator *generator, GPtrArray *copi
 static GPtrArray *vectorize_kernels(const struct generator *generator) {
     GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
     each(struct kernel *, kernel, generator->job->kernels) {
-        mark_final_additions(kernel_part(kernel, generator->module, PART_THREAD));
+        LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
+        mark_final_additions(thread);
+        uint64_t tally_bytes = mark_tallies(thread);
         for (int number = 0; number < HD_CPU_ISA_COUNT; number++) {
             struct copy *copy = plan_copy(generator, kernel, number);
-            if (copy) list_add(copies, copy);
+            if (!copy) continue;
+            copy->tally_bytes = tally_bytes;
+            list_add(copies, copy);
         }
     }
     prepare_library(generator->module);
@@ -78,12 +84,16 @@ static void build_entries(const struct generator *generator, GPtrArray *copies) 
     g_autoptr(GPtrArray) codes = list_new();
     for (unsigned k = 0; k < generator->job->kernels->len; k++) list_add(codes, describe_code(generator, copies, k));
     g_autoptr(GPtrArray) needed = g_ptr_array_copy(codes, NULL, NULL);
-    list_add(needed, LLVMGetNamedFunction(module, CPU_ADD_FLOATS));
-    list_add(needed, LLVMGetNamedFunction(module, CPU_ADD_DOUBLES));
+    static const char *const helpers[] = {CPU_ADD_FLOATS, CPU_ADD_DOUBLES, CPU_GROW_TALLY, CPU_HAND_IN_TALLY};
+    for (size_t k = 0; k < G_N_ELEMENTS(helpers); k++) list_add(needed, LLVMGetNamedFunction(module, helpers[k]));
     keep_only(module, needed);
     if (generator->job->settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(module);
     inline_plans(module);
-    each(struct copy *, copy, copies) defer_final_additions(LLVMGetNamedFunction(module, copy->entry));
+    each(struct copy *, copy, copies) {
+        LLVMValueRef entry = LLVMGetNamedFunction(module, copy->entry);
+        defer_final_additions(entry);
+        if (copy->tally_bytes) keep_tallies(entry, tally_offset(copy));
+    }
     keep_only(module, codes);
 }
 

@@ -4,6 +4,7 @@
 
 #include "ir/source.h"
 #include "targets/cpu/shapes.h"
+#include "targets/cpu/tallies.h"
 
 // With AVX2, a gather or a loop over the lanes takes about as long as so many other vector instructions.
 enum { SLOW_STEP_COST = 40 };
@@ -33,7 +34,9 @@ void note_serial_step(struct slow_steps *steps, LLVMValueRef instruction) {
         note_slow_step(steps, instruction, "call of %.*s runs one lane at a time",
                        (int)(is_intrinsic ? strcspn(name, ".") : strlen(name)), name);
     else if (ir_is(instruction, LLVMAtomicRMW) || ir_is(instruction, LLVMAtomicCmpXchg))
-        note_slow_step(steps, instruction, "atomic operation runs one lane at a time");
+        note_slow_step(steps, instruction, "atomic operation %s",
+                       is_tallied(instruction) || LLVMIsAtomicSingleThread(instruction) ? "runs one lane at a time"
+                                                                                        : "locks once for each lane");
     else
         note_slow_step(steps, instruction, "%s runs one lane at a time",
                        ir_accessed_pointer(instruction) ? "access" : "operation");

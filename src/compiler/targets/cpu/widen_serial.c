@@ -1,8 +1,6 @@
 // The form that any instruction can take: a loop over the lanes that are on, through vectors spilled to the stack.
 #include "targets/cpu/widener.h"
 
-#include <llvm-c/DebugInfo.h>
-
 #include "ir/edit.h"
 
 enum { SLOT_ALIGNMENT = 64 };
@@ -90,54 +88,84 @@ static bool needs_spill(const struct widener *widener, LLVMValueRef old) {
     return !shape_is_exact(shape) || shape.is_grouped;
 }
 
-static void forbid_unrolling(LLVMValueRef branch) {
-    static const char name[] = "llvm.loop.unroll.disable";
-    LLVMMetadataRef text = LLVMMDStringInContext2(ir_context(), name, sizeof name - 1);
-    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir_context(), NULL, 0),
-                               LLVMMDNodeInContext2(ir_context(), &text, 1)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir_context(), parts, 2);
-    LLVMMetadataReplaceAllUsesWith(parts[0], loop);
-    LLVMSetMetadata(branch, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(ir_context(), loop));
+// An index is shorter than the address that it gives, and the processor's addressing does the rest for free.
+static bool is_rebuilt_in_lane(const struct widener *widener, LLVMValueRef old) {
+    return needs_spill(widener, old) &&
+           (ir_is(old, LLVMGetElementPtr) || ir_is(old, LLVMZExt) || ir_is(old, LLVMSExt)) &&
+           is_simple_type(LLVMTypeOf(old));
 }
 
-static void run_lane(struct widener *widener, LLVMValueRef old, LLVMValueRef lane) {
-    struct spill spill = {widener, 0, lane};
-    LLVMValueRef copy = LLVMInstructionClone(old);
+// Adds what the operands of `old` are made from, in the order in which copy_for_lane takes them.
+static void find_spilled(const struct widener *widener, LLVMValueRef old, GPtrArray *spilled) {
     ir_foreach_operand(k, old) {
         LLVMValueRef operand = LLVMGetOperand(old, k);
-        LLVMSetOperand(copy, k,
-                       needs_spill(widener, operand) ? get(&spill, LLVMTypeOf(operand))
-                                                     : step_from(widener->builder, scalar_of(widener, operand),
-                                                                 shape_of(widener->shapes, operand).stride, lane));
+        if (is_rebuilt_in_lane(widener, operand)) find_spilled(widener, operand, spilled);
+        else if (needs_spill(widener, operand)) list_add(spilled, operand);
     }
-    LLVMInsertIntoBuilder(widener->builder, copy);
-    if (!ir_has_kind(old, LLVMVoidTypeKind)) put(&spill, copy, LLVMTypeOf(old));
 }
 
-LLVMValueRef loop_over_lanes(struct widener *widener, LLVMValueRef old) {
-    LLVMBuilderRef builder = widener->builder;
-    // Building a vector may itself need the slots, so all are built before any is spilled.
-    g_autofree LLVMValueRef *vectors = g_new0(LLVMValueRef, LLVMGetNumOperands(old) + 1);
-    ir_foreach_operand(k, old)
-        if (needs_spill(widener, LLVMGetOperand(old, k))) vectors[k] = vector_of(widener, LLVMGetOperand(old, k));
-    LLVMValueRef all = bits_of(builder, mask_vector(widener));
-    struct spill spill = {widener, 0, NULL};
-    ir_foreach_operand(k, old)
-        if (vectors[k]) put(&spill, vectors[k], LLVMTypeOf(LLVMGetOperand(old, k)));
+static LLVMValueRef copy_for_lane(struct spill *spill, LLVMValueRef old) {
+    struct widener *widener = spill->widener;
+    LLVMValueRef copy = LLVMInstructionClone(old);
+    ir_foreach_operand(k, old) {
+        LLVMValueRef operand = LLVMGetOperand(old, k), value;
+        if (is_rebuilt_in_lane(widener, operand)) value = copy_for_lane(spill, operand);
+        else if (needs_spill(widener, operand)) value = get(spill, LLVMTypeOf(operand));
+        else
+            value = step_from(widener->builder, scalar_of(widener, operand), shape_of(widener->shapes, operand).stride,
+                              spill->lane);
+        LLVMSetOperand(copy, k, value);
+    }
+    LLVMInsertIntoBuilder(widener->builder, copy);
+    return copy;
+}
 
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), body = ir_new_block(widener->function, "lane");
-    LLVMBasicBlockRef after = ir_new_block(widener->function, "lanes.end");
+static bool gives_value(LLVMValueRef old) {
+    return ir_is(old, LLVMAtomicRMW) ? LLVMGetFirstUse(old) != NULL : !ir_has_kind(old, LLVMVoidTypeKind);
+}
+
+static void run_lane(struct spill *spill, LLVMValueRef old) {
+    LLVMValueRef copy = copy_for_lane(spill, old);
+    if (gives_value(old)) put(spill, copy, LLVMTypeOf(old));
+}
+
+static void run_lanes_that_are_on(struct spill *spill, LLVMValueRef old, LLVMValueRef all) {
+    LLVMBuilderRef builder = spill->widener->builder;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), body = ir_new_block(spill->widener->function, "lane");
+    LLVMBasicBlockRef after = ir_new_block(spill->widener->function, "lanes.end");
     LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, all, ""), body, after);
     LLVMPositionBuilderAtEnd(builder, body);
     LLVMValueRef left = LLVMBuildPhi(builder, ir_int(64), "left");
-    run_lane(widener, old,
-             ir_call_intrinsic(builder, "llvm.cttz", IR_TYPES(ir_int(64)), IR_VALUES(left, ir_bool(true))));
+    spill->lane = ir_call_intrinsic(builder, "llvm.cttz", IR_TYPES(ir_int(64)), IR_VALUES(left, ir_bool(true)));
+    run_lane(spill, old);
     LLVMValueRef rest = LLVMBuildAnd(builder, left, LLVMBuildSub(builder, left, ir_i64(1), ""), "");
     ir_add_incoming(left, all, before);
     ir_add_incoming(left, rest, body);
-    forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), body, after));
+    set_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), body, after), 1);
     LLVMPositionBuilderAtEnd(builder, after);
-    return ir_has_kind(old, LLVMVoidTypeKind) ? NULL : get(&spill, LLVMTypeOf(old));
+}
+
+// An atomic addition that loses its lock is as short as the loop's own work.
+static void run_all_lanes(struct spill *spill, LLVMValueRef old) {
+    struct ir_counted_loop loop = ir_begin_loop(spill->widener->builder, ir_i64(spill->widener->width));
+    spill->lane = loop.index;
+    run_lane(spill, old);
+    ir_end_loop(spill->widener->builder, loop);
+    bool is_short = ir_is(old, LLVMAtomicRMW) && LLVMIsAtomicSingleThread(old);
+    set_unrolling(LLVMGetBasicBlockTerminator(loop.body), is_short ? SHORT_LOOP_UNROLLING : 1);
+}
+
+LLVMValueRef loop_over_lanes(struct widener *widener, LLVMValueRef old) {
+    g_autoptr(GPtrArray) spilled = list_new(), vectors = list_new();
+    find_spilled(widener, old, spilled);
+    // Building a vector may itself need the slots, so all are built before any is spilled.
+    each(LLVMValueRef, value, spilled) list_add(vectors, vector_of(widener, value));
+    LLVMValueRef on = widener->mask ? bits_of(widener->builder, mask_vector(widener)) : NULL;
+    struct spill whole = {widener, 0, NULL}, by_lane = whole;
+    for (unsigned k = 0; k < spilled->len; k++) put(&whole, vectors->pdata[k], LLVMTypeOf(spilled->pdata[k]));
+    if (on) run_lanes_that_are_on(&by_lane, old, on);
+    else run_all_lanes(&by_lane, old);
+    return gives_value(old) ? get(&whole, LLVMTypeOf(old)) : NULL;
 }
 
 LLVMValueRef widen_serially(struct widener *widener, LLVMValueRef old) {

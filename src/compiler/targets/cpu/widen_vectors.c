@@ -1,6 +1,8 @@
 // Building blocks for vector code: slices, masks as bits, and branches to slow paths.
 #include "targets/cpu/widener.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #include "ir/edit.h"
 
 static unsigned length_of(LLVMValueRef vector) { return LLVMGetVectorSize(LLVMTypeOf(vector)); }
@@ -73,11 +75,22 @@ LLVMValueRef build_all(LLVMBuilderRef builder, LLVMValueRef flags) {
     return LLVMBuildICmp(builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "all");
 }
 
-static void expect_true(LLVMValueRef branch) {
+void expect_true(LLVMValueRef branch) {
     LLVMMetadataRef weights[] = {LLVMMDStringInContext2(ir_context(), "branch_weights", 14),
                                  LLVMValueAsMetadata(ir_i32(100)), LLVMValueAsMetadata(ir_i32(1))};
     LLVMSetMetadata(branch, ir_metadata_kind("prof"),
                     LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), weights, 3)));
+}
+
+void set_unrolling(LLVMValueRef back_edge, unsigned count) {
+    static const char name[] = "llvm.loop.unroll.count";
+    LLVMMetadataRef setting[] = {LLVMMDStringInContext2(ir_context(), name, sizeof name - 1),
+                                 LLVMValueAsMetadata(ir_i32(count))};
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir_context(), NULL, 0),
+                               LLVMMDNodeInContext2(ir_context(), setting, 2)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir_context(), parts, 2);
+    LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+    LLVMSetMetadata(back_edge, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(ir_context(), loop));
 }
 
 static void continue_in(struct widener *widener, LLVMBasicBlockRef block) {

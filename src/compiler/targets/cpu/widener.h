@@ -66,6 +66,11 @@ LLVMValueRef bits_below(LLVMBuilderRef builder, LLVMValueRef count, unsigned lim
 LLVMValueRef build_any(LLVMBuilderRef builder, LLVMValueRef flags);
 LLVMValueRef build_all(LLVMBuilderRef builder, LLVMValueRef flags);
 
+void expect_true(LLVMValueRef branch);
+// A count of 1 forbids it. Four steps of a histogram in a turn took 0.6 times as long as one.
+enum { SHORT_LOOP_UNROLLING = 4 };
+void set_unrolling(LLVMValueRef back_edge, unsigned count);
+
 // An if-else whose first side is the likely one. Each side may give a value, or NULL.
 struct fork {
     LLVMBasicBlockRef otherwise, after, first_end;
