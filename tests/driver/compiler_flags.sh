@@ -14,7 +14,7 @@ is_silent hdcc @arguments "$sum"
 prints 10 "./from file"
 
 for flags in -O1 -Os "-O3 -march=native -ffast-math" "-Og -g" "-O2 -g3 -std=gnu17" "-O2 -fPIE -pie -s" \
-    "-fno-pie -no-pie" "-O2 -static" "-O2 -fvisibility=hidden -pipe" --coverage \
+    "-fno-pie -no-pie" "-O2 -static" "-O2 -fvisibility=hidden -pipe" \
     "-O2 -D_FORTIFY_SOURCE=2 -fstack-protector-all -fno-omit-frame-pointer -Wl,-z,now"; do
     # shellcheck disable=SC2086 # several flags
     is_silent hdcc $flags -Werror "$sum" -o sum
@@ -41,9 +41,21 @@ for flags in -O0 -Og -ftrapv -fsanitize=address,undefined "-O0 -fexceptions -fPI
     prints 1500 ./cleanups
 done
 
-is_silent hdcc --coverage "$sum" -o counted
-prints 4950 ./counted
-if [ ! -s counted-sum.gcno ] || [ ! -s counted-sum.gcda ]; then fail "the coverage files are missing"; fi
+for flags in -O0 "-g -flto -fuse-ld=lld"; do
+    # shellcheck disable=SC2086 # several flags
+    is_silent quick_hdcc --coverage $flags "$sum" -o counted
+    prints 4950 ./counted
+    succeeds "$LLVM_BINDIR/llvm-cov" gcov --stdout counted-sum.gcda
+    said '^ *1: *[0-9]+: *printf'
+    rm counted-sum.gcda
+done
 
 succeeds hdcc --version
 said "clang version 22" "Heddle: hdcc [0-9]"
+succeeds hdcc --help
+said ' -fsyntax-only ' ' --hd-targets='
+succeeds hdcc -### "$sum" -o unmade
+said '"-cc1"' 'libheddle\.a'
+succeeds hdcc -### -c "$sum" -o unmade
+did_not_say 'libheddle\.a'
+[ ! -e unmade ] || fail "-### should run nothing"

@@ -54,7 +54,7 @@ static const struct {
     {"-W*hd-nested-for", STAGE_NONE},
 };
 
-static const char *const without_code = "-E -M -MM -fsyntax-only -### --analyze -emit-ast -ccc-print-* -dumpversion "
+static const char *const without_code = "-E -M -MM -fsyntax-only --analyze -emit-ast -dumpversion "
                                         "-dumpmachine -print-* --print-* --version -help --help*";
 
 struct own_flags {

@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include <llvm-c/BitWriter.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 
@@ -87,6 +88,17 @@ static int build_object(const struct command *command, const struct argument *so
     return run_program(words);
 }
 
+// Clang's passes will see the kernels' code, and must not instrument it.
+static void merge_native(LLVMModuleRef host, LLVMModuleRef native) {
+    // A second unit of debug information would overwrite the host's notes.
+    if (LLVMGetNamedMetadataNumOperands(host, "llvm.gcov")) LLVMStripModuleDebugInfo(native);
+    ir_foreach_function(function, native)
+        if (!LLVMIsDeclaration(function))
+            ir_add_attributes(function, LLVMAttributeFunctionIndex,
+                              "noprofile nosanitize_coverage disable_sanitizer_instrumentation");
+    LLVMLinkModules2(host, native);
+}
+
 static char *digest_of(LLVMModuleRef module, unsigned warp_size) {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
     g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)LLVMGetBufferStart(bitcode),
@@ -117,7 +129,7 @@ static int finish_source(const struct command *command, const struct argument *s
         status = build_object(command, source, host, native, output);
         LLVMDisposeModule(native);
     } else {
-        if (native) LLVMLinkModules2(host, native);
+        if (native) merge_native(host, native);
         status = run_back_end(command, source, host, output);
     }
     LLVMDisposeModule(host);

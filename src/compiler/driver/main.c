@@ -120,7 +120,8 @@ int main(int count, char **words) {
     if (find_flag(&command, "--version"))
         return pass_to_clang(&command, objects) || puts("Heddle: hdcc " HEDDLE_VERSION) < 0;
     if (find_flag(&command, "--help -help")) return pass_to_clang(&command, objects) || puts(own_options) < 0;
-    if (command.goal == GOAL_NO_CODE || !count_inputs(&command, true) || is_refused(&command))
+    bool runs_nothing = find_flag(&command, "-### -ccc-print-*");
+    if (command.goal == GOAL_NO_CODE || runs_nothing || !count_inputs(&command, true) || is_refused(&command))
         return pass_to_clang(&command, objects);
     int status = compile_sources(&command, objects);
     if (command.goal == GOAL_LINK) return status ? status : pass_to_clang(&command, objects);

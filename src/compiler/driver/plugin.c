@@ -17,7 +17,7 @@
 
 // The flags with which clang 22 runs other passes than LLVM's default ones for the -O level.
 #define CHANGES_PASSES                                                                                                 \
-    "-fsanitize* *coverage* -f*profil* -fpseudo-probe* -f*unroll* -f*vectorize -f*loop-interchange -f*loop-fusion "    \
+    "-f*sanitize* *coverage* -f*profil* -fpseudo-probe* -f*unroll* -f*vectorize -f*loop-interchange -f*loop-fusion "   \
     "-fdevirtualize-speculatively -fveclib* -fpass-plugin* -fplugin* -fembed* -fdebug-pass* -ftime-report* -Xclang* "  \
     "-Xarch* --config* -emit-llvm -Oz"
 
