@@ -18,7 +18,17 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 set(HEDDLE_BENCH_ISAS "${isas}" CACHE STRING "The instruction sets that the benchmarks' peers are built for")
 
+find_package(PkgConfig REQUIRED)
+add_custom_target(bench_modules)
 add_custom_target(bench_peers)
+
+# c_module(NAME ISA SOURCE...) adds bench_NAME_ISA, a module that needs no optional package. bench_modules builds it.
+function(c_module name isa)
+  add_library(bench_${name}_${isa} MODULE ${ARGN})
+  set_target_properties(bench_${name}_${isa} PROPERTIES PREFIX "" OUTPUT_NAME ${name}-${isa}
+                                                        LIBRARY_OUTPUT_DIRECTORY "${modules}")
+  add_dependencies(bench_modules bench_${name}_${isa})
+endfunction()
 
 # peer_object(VARIABLE OBJECT SOURCE COMMAND...) compiles a file with a compiler that takes gcc's arguments, and adds the
 # object to a list.

@@ -1,4 +1,3 @@
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(BENCH QUIET IMPORTED_TARGET glib-2.0 jansson)
 if(NOT BENCH_FOUND OR NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
   add_custom_target(benchmarks
@@ -16,4 +15,4 @@ bench_program(bench_cpu heddle-bench bench_cpu_harness LINK ${BENCH_LINK_LIBRARI
 
 # `benchmarks` is what needs no optional package, and `bench_peers` the rest.
 add_custom_target(benchmarks)
-add_dependencies(benchmarks bench_cpu bench_gcc)
+add_dependencies(benchmarks bench_cpu bench_modules)

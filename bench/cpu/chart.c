@@ -17,7 +17,7 @@ static const struct series {
     const char *colour, *shape;
 } all_series[] = {
     {"gcc or clang OpenMP", OPENMP, "#e69f00", "m-4 -4h8v8h-8z"},
-    {"ISPC", ONLY(ISPC), "#009e73", "m0 -5l5 9h-10z"},
+    {"ISPC", ANY_ISPC, "#009e73", "m0 -5l5 9h-10z"},
     {"Intel OpenCL, best lanes", ANY_INTEL, "#0072b2", "m-4.3 0a4.3 4.3 0 1 0 8.6 0a4.3 4.3 0 1 0 -8.6 0"},
     {"PoCL", ONLY(POCL), "#cc79a7", "m0 -5l5 5l-5 5l-5 -5z"},
     {"STL, Thrust or Highway", LIBRARIES, "#555555", "m0 5l5 -9h-10z"},

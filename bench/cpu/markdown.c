@@ -36,7 +36,7 @@ struct column {
 
 static const struct column kernel_columns[] = {
     {"Heddle", ONLY(HEDDLE)}, {"gcc", ONLY(GCC)},
-    {"clang", ONLY(CLANG)},   {"ISPC", ONLY(ISPC)},
+    {"clang", ONLY(CLANG)},   {"ISPC", ANY_ISPC},
     {"Intel", ONLY(INTEL)},   {"Intel, best lanes", ANY_INTEL & ~ONLY(INTEL)},
     {"PoCL", ONLY(POCL)},     {0},
 };

@@ -7,6 +7,7 @@ enum side_index {
     GCC,
     CLANG,
     ISPC,
+    ISPC_DOUBLE,
     INTEL,
     INTEL_8,
     INTEL_16,
@@ -23,7 +24,8 @@ enum side_index {
 #define ONLY(side) (1u << (side))
 enum {
     OPENMP = ONLY(GCC) | ONLY(CLANG),
-    CPU_STYLE = OPENMP | ONLY(ISPC),
+    ANY_ISPC = ONLY(ISPC) | ONLY(ISPC_DOUBLE),
+    CPU_STYLE = OPENMP | ANY_ISPC,
     ANY_INTEL = ONLY(INTEL) | ONLY(INTEL_8) | ONLY(INTEL_16) | ONLY(INTEL_32),
     GPU_STYLE = ANY_INTEL | ONLY(POCL),
     THRUST = ONLY(THRUST_OMP) | ONLY(THRUST_TBB),

@@ -4,7 +4,7 @@
 
 const struct target targets[] = {
     {"hd_for", "OpenMP", LOOP, OPENMP, 0.95, EACH, NULL},
-    {"divergent or maths-heavy hd_for", "ISPC and Intel", INTENSE, ONLY(ISPC) | ANY_INTEL, 1, EACH, NULL},
+    {"divergent or maths-heavy hd_for", "ISPC and Intel", INTENSE, ANY_ISPC | ANY_INTEL, 1, EACH, NULL},
     {"hd_launch", "GPU-style", BLOCKS | SHUFFLES, GPU_STYLE, 1, EACH, NULL},
     {"hd_launch without shuffles, in the mean", "GPU-style", BLOCKS, GPU_STYLE, 1.5, MEAN, NULL},
     {"hd_launch with shuffles", "GPU-style", SHUFFLES, GPU_STYLE, 3, EACH, NULL},

@@ -25,6 +25,8 @@ static void become_worker(struct worker *worker) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setenv("HEDDLE_DEVICE", worker->side->device, true);
     setenv("HEDDLE_CPU_ISA", worker->setting.isa, true);
+    // libgomp reads this as it is loaded. Unbound, two spinning threads can stay on one processor for a whole round.
+    setenv("OMP_PROC_BIND", "true", false);
     if (worker->setting.threads) {
         g_autofree char *threads = g_strdup_printf("%d", worker->setting.threads);
         setenv("HEDDLE_THREADS", threads, true);

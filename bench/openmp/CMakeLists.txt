@@ -7,23 +7,20 @@ set_source_files_properties(black_scholes.c softmax.c PROPERTIES COMPILE_OPTIONS
 
 find_library(HEDDLE_LIBOMP omp HINTS "${LLVM_LIBDIR}" NO_DEFAULT_PATH)
 
-add_custom_target(bench_gcc)
 foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
   set(all_flags ${flags} ${${isa}_flags})
   list(JOIN all_flags " " text)
-  add_library(bench_gcc_${isa} MODULE ${sources})
+  c_module(gcc ${isa} ${sources})
   target_compile_options(bench_gcc_${isa} PRIVATE ${all_flags})
-  target_compile_definitions(bench_gcc_${isa} PRIVATE "FLAGS=\"${text}\"")
+  target_compile_definitions(bench_gcc_${isa} PRIVATE "DESCRIPTION=\"gcc ${CMAKE_C_COMPILER_VERSION} ${text}\"")
   target_link_libraries(bench_gcc_${isa} PRIVATE -fopenmp m)
-  set_target_properties(bench_gcc_${isa} PROPERTIES PREFIX "" OUTPUT_NAME gcc-${isa} LIBRARY_OUTPUT_DIRECTORY "${modules}")
-  add_dependencies(bench_gcc bench_gcc_${isa})
 
   if(HEDDLE_LIBOMP)
     set(objects "")
     foreach(source IN LISTS sources)
       # Clang warns of each simd loop that it cannot vectorise.
       peer_object(objects ${source}-${isa}.o ${source} "${HEDDLE_CLANG}" ${all_flags} -fveclib=libmvec
-                  -Wno-pass-failed "-DFLAGS=\"${text} -fveclib=libmvec\"")
+                  -Wno-pass-failed "-DDESCRIPTION=\"clang ${LLVM_VERSION} ${text} -fveclib=libmvec\"")
     endforeach()
     get_filename_component(folder "${HEDDLE_LIBOMP}" DIRECTORY)
     peer_module(clang ${isa} "${HEDDLE_CLANG}" OBJECTS ${objects} LINK -fopenmp "-Wl,-rpath,${folder}")

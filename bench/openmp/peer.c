@@ -10,7 +10,7 @@ int module_start(const struct module_setup *setup, char note[NOTE_BYTES]) {
     int started = 0;
 #pragma omp parallel reduction(+ : started)
     started++;
-    if (started == setup->threads) snprintf(note, NOTE_BYTES, "%s %s", __VERSION__, FLAGS);
+    if (started == setup->threads) snprintf(note, NOTE_BYTES, "%s", DESCRIPTION);
     else snprintf(note, NOTE_BYTES, "OpenMP gives %d threads for %d", started, setup->threads);
     return started == setup->threads;
 }
