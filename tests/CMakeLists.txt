@@ -1,9 +1,8 @@
 # The target `tests` builds everything that ctest runs. Each folder adds its programs to it with add_dependencies.
 add_custom_target(tests)
 
-# Under an emulator, only these run.
 if(CMAKE_CROSSCOMPILING)
-  add_subdirectory(device)
+  include(Emulated.cmake)
   return()
 endif()
 

@@ -97,11 +97,14 @@ static bool parse_seed(const char *text, guint64 *seed) {
 int main(int count, char **arguments) {
     g_autofree char *hdcc = NULL, *devices = NULL;
     struct campaign campaign = {.command = arguments[0]};
+    g_auto(GStrv) flags = NULL, emulator = NULL;
     gboolean prints = false;
     int jobs = 1;
     const GOptionEntry options[] = {
         {"hdcc", 0, 0, G_OPTION_ARG_FILENAME, &hdcc, "The compiler to test, if not this build's", "BUILD/bin/hdcc"},
         {"devices", 0, 0, G_OPTION_ARG_STRING, &devices, "Where to run them, if not on " DEFAULT_DEVICES, "LIST"},
+        {"flag", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags, "One more argument of hdcc", "WORD"},
+        {"run-with", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &emulator, "One word of an emulator's command", "WORD"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "How many programs to try at once", "N"},
         {"shrink", 0, 0, G_OPTION_ARG_NONE, &campaign.shrinks, "Cut each failing program down", NULL},
         {"print", 0, 0, G_OPTION_ARG_NONE, &prints, "Only print the programs", NULL},
@@ -116,7 +119,10 @@ int main(int count, char **arguments) {
         fputs(help, stderr);
         return 2;
     }
-    campaign.trial = (struct trial){.hdcc = hdcc ? hdcc : DEFAULT_HDCC, .devices = devices ? devices : DEFAULT_DEVICES};
+    campaign.trial = (struct trial){.hdcc = hdcc ? hdcc : DEFAULT_HDCC,
+                                    .devices = devices ? devices : DEFAULT_DEVICES,
+                                    .flags = flags,
+                                    .emulator = emulator};
     if (!prints) run_campaign(&campaign, jobs);
     for (guint64 seed = campaign.next; prints && seed <= campaign.last; seed++) print_seed((unsigned)seed);
     return campaign.failures != 0;

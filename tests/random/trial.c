@@ -79,7 +79,8 @@ static GArray *list_runs(const struct trial *trial, const struct program *progra
     GArray *runs = g_array_new(false, false, sizeof(struct run));
     g_autofree char *devices = devices_for(trial->devices, program);
     unsigned size = program->warp_size, sizes[] = {size, program->other_warp_size};
-    for (int k = 0; k < (is_baseline_alone(program) ? 1 : 2 + has_avx512()) && strstr(devices, "cpu"); k++)
+    for (int k = 0;
+         k < (is_baseline_alone(program) || trial->emulator ? 1 : 2 + has_avx512()) && strstr(devices, "cpu"); k++)
         add_run(runs, "cpu", size, "HEDDLE_CPU_ISA=%s", instruction_sets[k]);
     for (int k = 0; k < 2 && sizes[k] && strstr(devices, "check"); k++)
         add_run(runs, "check", sizes[k], "HEDDLE_CHECK_WARP=%u", sizes[k]);
@@ -100,6 +101,7 @@ GStrv build_command(const struct trial *trial, const struct program *program, co
     }
     GPtrArray *words = g_ptr_array_new();
     g_ptr_array_add(words, g_strdup(trial->hdcc));
+    for (char **flag = trial->flags; flag && *flag; flag++) g_ptr_array_add(words, g_strdup(*flag));
     g_ptr_array_add(words, g_strdup("-w"));
     g_ptr_array_add(words, g_strdup(program->seed % 2 ? "-O2" : "-O0"));
     if (program->seed % 7 == 3) g_ptr_array_add(words, g_strdup("-g"));
@@ -123,7 +125,12 @@ static char *try_run(const struct trial *trial, const struct run *run, char *bin
     g_autofree char *hdcc_folder = g_path_get_dirname(trial->hdcc);
     g_autofree char *driver = g_strdup_printf("LD_LIBRARY_PATH=%s/../sim", hdcc_folder);
     g_autofree char *device = g_strconcat("HEDDLE_DEVICE=", run->device, NULL);
-    char *command[] = {"env", driver, device, (char *)run->setting, binary, NULL};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    const char *start[] = {"env", driver, device, run->setting};
+    for (size_t k = 0; k < G_N_ELEMENTS(start); k++) g_strv_builder_add(words, start[k]);
+    for (char **word = trial->emulator; word && *word; word++) g_strv_builder_add(words, *word);
+    g_strv_builder_add(words, binary);
+    g_auto(GStrv) command = g_strv_builder_end(words);
     g_autofree char *failure = execute(command, RUN_PROCESSOR_SECONDS, expected);
     return failure ? g_strdup_printf("with %s %s %s: %s", driver, device, run->setting, failure) : NULL;
 }

@@ -6,6 +6,8 @@
 struct trial {
     const char *hdcc, *folder;
     const char *devices; // with commas between
+    char **flags;        // more of them for hdcc, or NULL
+    char **emulator;     // the words before a program's name, or NULL
     // A trial that has failed repeats only that run: 1 or more, or BUILD_ONLY. It starts as 0.
     int failed_run;
 };

@@ -17,4 +17,6 @@ add_dependencies(tests heddle_sim)
 add_subdirectory(ptx)
 target_link_libraries(heddle_sim PRIVATE heddle_ptx)
 
-add_subdirectory(checks)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(checks)
+endif()

@@ -8,6 +8,10 @@ target_include_directories(heddle_ptx PUBLIC .)
 target_compile_options(heddle_ptx PRIVATE -O2 -ffp-contract=off -fno-math-errno -frounding-math)
 target_link_libraries(heddle_ptx PRIVATE PkgConfig::GLIB m)
 
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 find_library(HEDDLE_CMOCKA cmocka REQUIRED)
 file(GLOB checks CONFIGURE_DEPENDS checks/*.c)
 add_executable(test-sim-ptx ${checks})
