@@ -58,7 +58,7 @@ enum {
     UNIT_OF_SUBPROGRAM = 5,
     NAME_OF_VARIABLE = 1,
     TYPE_OF_VARIABLE = 3,
-    BASE_OF_TYPE = 3
+    BASE_OF_TYPE = 5
 };
 
 LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location) {
