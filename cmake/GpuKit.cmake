@@ -1,5 +1,7 @@
 # The toolkit builds the kit's CUDA peers and its tests of foreign code. Heddle itself never needs it.
-find_package(CUDAToolkit 12.4 QUIET)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(CUDAToolkit 12.4 QUIET)
+endif()
 
 # What a program that calls the CUDA runtime links, so that it needs only the driver.
 set(HEDDLE_STATIC_CUDART "${CUDA_cudart_static_LIBRARY}" -l:libstdc++.a -static-libgcc)

@@ -54,7 +54,7 @@ foreach(kind static shared)
 endforeach()
 
 runtime_test(exports sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" "${CMAKE_NM}" $<TARGET_FILE:heddle_shared>
-             $<TARGET_FILE:heddle_static>)
+             $<TARGET_FILE:heddle_static> "${CMAKE_C_COMPILER}")
 
 runtime_test(heddle-info heddle-info)
 set_tests_properties(runtime/heddle-info PROPERTIES

@@ -1,18 +1,23 @@
 #!/bin/sh
-# Usage: exports.sh NM SHARED_LIBRARY ARCHIVE
-# Both libraries define every function that the headers declare, and no name that does not start with hd_, or
-# with hd. as those of compiled kernels do.
+# Usage: exports.sh NM SHARED_LIBRARY ARCHIVE CC
+# The shared library exports exactly the functions that heddle.h declares and those that src/abi/ gives to compiled
+# kernels. The archive defines them too, and no name that does not start with hd_, or with hd. as those of kernels do.
 set -eu
-include=$(dirname "$0")/../../include/heddle
-declared=$(sed -n 's/^HD_API [^(]*\(hd_[a-z_]*\)(.*/\1/p' "$include"/devices.h "$include"/memory.h "$include"/errors.h)
+root=$(dirname "$0")/../..
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
 
-check() {
-    names=$("$@" --defined-only --extern-only | awk 'NF == 3 { print $3 }')
-    if echo "$names" | grep -v '^hd[_.]'; then echo "exported by: $*" && exit 1; fi
-    for name in ${declared:?} hd_impl_launch hd_impl_register hd_impl_unregister hd_impl_invalid; do
-        echo "$names" | grep -qx "$name" || { echo "$name is missing: $*" && exit 1; }
-    done
-}
+{
+    "$4" -E -P -D__HDCC__ "-I$root/include" "$root/include/heddle.h" | tr '\n;' ' \n' |
+        sed -n 's/.*visibility("default")))[^(]*\b\(hd_[a-z0-9_]*\) *(.*/\1/p'
+    sed -n 's/^[a-z][^(]*\b\(hd_impl_[a-z0-9_]*\)(.*/\1/p' "$root"/src/abi/*.h
+} | sort -u >"$folder/declared"
 
-check "$1" --dynamic "$2"
-check "$1" "$3"
+defined_in() { "$@" --defined-only --extern-only | awk 'NF == 3 { print $3 }' | sort -u; }
+
+defined_in "$1" --dynamic "$2" >"$folder/shared"
+diff -U0 "$folder/declared" "$folder/shared"
+
+defined_in "$1" "$3" >"$folder/static"
+if grep -v '^hd[_.]' "$folder/static"; then echo "exported by $3" && exit 1; fi
+if comm -23 "$folder/declared" "$folder/static" | grep .; then echo "missing from $3" && exit 1; fi

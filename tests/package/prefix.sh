@@ -1,0 +1,34 @@
+#!/bin/sh
+# An installed prefix works after it has been moved, through pkg-config and with hdcc as CMake's compiler.
+# shellcheck source=tests/package/common.sh
+. "$(dirname "$0")/common.sh"
+
+succeeds cmake --install "$HEDDLE_BUILD" --prefix "$PWD/first"
+if grep -rIl -e "$PWD/first" -e "$HEDDLE_BUILD" -e "$checkout/include" first >"$work/said"; then
+    fail "an installed file names a folder that may go away"
+fi
+prefix="$PWD/déjà vu"
+mv first "$prefix"
+
+builds_project with_hdcc "-DCMAKE_C_COMPILER=$prefix/bin/hdcc" -DIS_HDCC=ON "-DCMAKE_PREFIX_PATH=$prefix"
+prints "14850 34" env HEDDLE_DEVICE=check with_hdcc/app
+
+# pkg-config escapes its answers for a shell.
+export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+flags=$(pkg-config --cflags --libs heddle)
+eval "succeeds \"\$CC\" project/without_kernels.c $flags -o plain"
+prints "4950 1" ./plain
+eval "succeeds $(pkg-config --variable=hdcc heddle) -c \"\$programs/sum.c\""
+eval "succeeds \"\$CC\" sum.o $flags -o sum"
+prints 4950 ./sum
+succeeds "$LLVM_BINDIR/llvm-readelf" --dynamic sum
+said 'NEEDED.*\[libheddle\.so\.0\]'
+
+is_refused cmake -S project -B with_hdcc -DWANTED_VERSION=1.0
+said 'requested version "1.0"'
+
+# LLVM's programs beside hdcc come before those that it was built with.
+printf '#!/bin/sh\necho "the clang beside hdcc"\n' >"$prefix/bin/clang-22"
+chmod +x "$prefix/bin/clang-22"
+succeeds "$prefix/bin/hdcc" --version
+said 'the clang beside hdcc'
