@@ -69,7 +69,6 @@ install: all
 	@scripts/with-tools cmake --install "$(BUILD)" --prefix "$(prefix)"
 
 package: all
-	@scripts/install-packages package
 	@scripts/with-tools cpack --config "$(BUILD)/CPackConfig.cmake"
 
 aarch64:

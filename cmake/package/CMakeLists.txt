@@ -3,7 +3,7 @@
 # As with hdcc, a program holds the runtime and offers it to the libraries that it loads, so that a process has one.
 set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
 add_library(heddle_library INTERFACE)
-target_link_libraries(heddle_library INTERFACE "$<${is_program}:heddle_static>" "$<$<NOT:${is_program}>:heddle_shared>")
+target_link_libraries(heddle_library INTERFACE "$<IF:${is_program},$<TARGET_NAME:heddle_static>,$<TARGET_NAME:heddle_shared>>")
 target_link_options(heddle_library INTERFACE "$<${is_program}:LINKER:--export-dynamic-symbol=hd_*>")
 
 add_library(heddle_serial INTERFACE)

@@ -19,12 +19,18 @@ if(LLVM_BINDIR STREQUAL /usr/lib/llvm-22/bin AND EXISTS /usr/bin/dpkg)
 endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# dpkg-shlibdeps adds the libraries that the programs link. These are what hdcc runs, and what programs compile against.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, libc6-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkgconf, libclang-rt-22-dev, libomp-22-dev")
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+# dpkg-shlibdeps would miss LLVM, and what libheddle.a and compiled kernels need of glibc. So the versions are those here.
+execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc)
+string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS clang-22 lld-22 libllvm22 "libglib2.0-0 (>= ${HEDDLE_GLIB_VERSION})"
+       "libc6 (>= ${glibc})" libc6-dev)
+
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/triggers" "activate-noawait ldconfig\n")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/shlibs" "libheddle ${PROJECT_VERSION_MAJOR} heddle (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_BINARY_DIR}/triggers" "${CMAKE_CURRENT_BINARY_DIR}/shlibs")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 set(CPACK_HEDDLE_MISSING_LICENCE "${missing_licence}")
 set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_SOURCE_DIR}/BeforePacking.cmake")
