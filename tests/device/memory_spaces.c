@@ -61,9 +61,12 @@ struct __attribute__((packed)) word {
 };
 static const struct word words[] = {{'o', "one"}, {'t', "three"}};
 
+// On AArch64 clang has none over 128.
+enum { BITS = __BITINT_MAXWIDTH__ < 256 ? __BITINT_MAXWIDTH__ : 256, SHIFT = BITS - 56 };
+
 struct wide {
     long first, second;
-    __extension__ _BitInt(256) middle;
+    __extension__ _BitInt(BITS) middle;
     int last;
 };
 
@@ -73,12 +76,12 @@ static void the_layout_is_the_hosts(void) {
 
     hd_for(i, 1, 4) {
         x[i].middle = i;
-        x[i].middle <<= 200;
+        x[i].middle <<= SHIFT;
 
         x[i].last = (int)i;
     }
     WAIT();
-    for (int i = 1; i < 4; i++) CHECK(x[i].middle >> 200 == i && x[i].last == i);
+    for (int i = 1; i < 4; i++) CHECK(x[i].middle >> SHIFT == i && x[i].last == i);
     hd_free(x);
 }
 

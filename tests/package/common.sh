@@ -3,6 +3,7 @@
 # shellcheck source=tests/support/driver.sh
 . "$(dirname "$0")/../support/driver.sh"
 
+# shellcheck disable=SC2034 # used by the tests
 checkout=$(dirname "$tests")
 PATH=$CMAKE_FOLDER:$PATH
 unset MAKEFLAGS DESTDIR
