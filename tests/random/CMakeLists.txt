@@ -22,3 +22,12 @@ foreach(seed 1 2 3 4 5 6 13 26 39)
   add_test(NAME random/${seed} COMMAND heddle-random ${seed})
   set_tests_properties(random/${seed} PROPERTIES LABELS random TIMEOUT 600)
 endforeach()
+
+# A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.
+foreach(seed 1 2 3 4 5 6)
+  add_custom_command(OUTPUT ${seed}.c COMMAND heddle-random --print ${seed} > ${seed}.c DEPENDS heddle-random)
+  hdcc_program(random-${seed} SOURCES "${CMAKE_CURRENT_BINARY_DIR}/${seed}.c"
+               FLAGS -w -O2 --hd-targets=cuda --hd-cpu-isa=baseline "-I${CMAKE_CURRENT_SOURCE_DIR}")
+  gpu_kit_add(random/${seed} DEPENDS random-${seed} COMMAND "${PROJECT_SOURCE_DIR}/kit/same-as-cpu"
+              "${CMAKE_CURRENT_BINARY_DIR}/programs/random-${seed}")
+endforeach()
