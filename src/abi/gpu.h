@@ -16,6 +16,14 @@ enum {
     HD_GPU_RECIPROCAL_BITS = 20,
 };
 
+// A kernel has an entry point for each of these, though they may be the same.
+enum hd_gpu_form {
+    HD_GPU_WHOLE,   // blocks that need no padding
+    HD_GPU_PADDED,  // the others
+    HD_GPU_BATCHED, // an hd_for without a reduction, whose threads run `batch` iterations each
+    HD_GPU_FORMS
+};
+
 struct hd_gpu_entry {
     const char *name;
     uint64_t slots; // how many results a reduction keeps in memory for each HD_GPU_STRIP threads of a piece
@@ -40,10 +48,10 @@ struct hd_gpu_code {
     const void *module; // for cuda, PTX text; the kernels of one object share it
     uint64_t module_bytes;
     const char *initialiser;    // NULL, or an entry point without parameters that one thread runs before any other
-    struct hd_gpu_entry whole;  // for blocks that need no padding
-    struct hd_gpu_entry padded; // for the others; it may be the same
-    uint64_t arguments_in_buffer;
-    uint64_t fan; // at least 2, for a reduction: how many partial results one step combines
+    struct hd_gpu_entry entries[HD_GPU_FORMS];
+uint64_t arguments_in_buffer;
+    uint64_t fan;   // at least 2, for a reduction: how many partial results one step combines
+    uint64_t batch; // at least 1
     uint64_t pointer_count;
     const struct hd_gpu_pointer *pointers;
     const struct hd_gpu_site *sites; // NULL if it cannot fail
@@ -79,7 +87,8 @@ struct hd_gpu_axis {
 // hd_for: a thread runs one iteration, and a block may have any shape. x is the innermost loop, y the one around it,
 // and z all others in row-major order. `count` holds the piece's iterations along each, below 2^31, and the `lower` of
 // each loop that has an axis to itself is the piece's own. -first[0] threads idle before each row, and first[2]
-// iterations along z come before the piece.
+// iterations along z come before the piece. In the batched form a thread runs a batch instead: consecutive iterations
+// along y, or if there is only x, iterations a block apart, in a block of HD_GPU_FOR_THREADS.
 //
 // hd_for with a reduction: one row of count[0] blocks, each one row of a power of two of strips' worth of threads. Each
 // HD_GPU_STRIP threads run one tile, and the last block may have threads left over.
@@ -87,6 +96,7 @@ struct hd_gpu_call {
     struct hd_gpu_channel *channel;
     const struct hd_kernel *kernel; // only ever copied to a failure
     int64_t first[3], count[3];
+    
 
     // hd_launch: the user's block, and 2^HD_GPU_RECIPROCAL_BITS divided by its x and y extents, rounded up.
     uint64_t block[3], reciprocal[2];

@@ -26,6 +26,8 @@ static void check_pieces(const struct launch *launch, struct plan *plan, int axi
         plan_piece(launch, plan, first, grid);
         int64_t count = plan->call.count[axis], needed = count - (axis ? 0 : plan->call.first[0]),
                 threads = (int64_t)grid[axis] * plan->block[axis];
+        bool is_batched = plan->form == HD_GPU_BATCHED && axis == (launch->kernel->dimensions > 1);
+        if (is_batched) threads *= (int64_t)((const struct hd_gpu_code *)launch->code)->batch;
         CHECK(count > 0 && needed <= threads && threads <= INT32_MAX);
         if (axis == 2) CHECK_EQUAL(plan->call.first[2], done);
         if (axis < 2 ? loop >= 0 : loop == 0)
@@ -39,7 +41,7 @@ static void try_nest(bool reduces) {
     struct hd_kernel kernel = {
         .kind = HD_KERNEL_FOR, .dimensions = 1 + lrand48() % 4, .result_bytes = random_extent(16)};
     if (reduces) kernel.flags = HD_KERNEL_REDUCES | (lrand48() % 2 ? HD_KERNEL_ORDERED : 0);
-    struct hd_gpu_code code = {.whole.slots = 1};
+    struct hd_gpu_code code = {.entries[HD_GPU_WHOLE].slots = 1, .batch = 1 << lrand48() % 3};
     struct launch launch = {.kernel = &kernel, .code = &code, .result_bytes = kernel.result_bytes, .count = 1};
     for (uint64_t k = 0; k < kernel.dimensions; k++) {
         static const int bits[] = {34, 24, 18, 12};
@@ -61,11 +63,12 @@ static void try_nest(bool reduces) {
     CHECK(plan.iterations[0] == row && row * plan.iterations[1] * plan.iterations[2] == launch.count);
     for (int axis = 0; axis < 3; axis++) check_pieces(&launch, &plan, axis);
     CHECK(threads >= 64 || threads >= launch.count);
+    if (plan.form == HD_GPU_BATCHED && kernel.dimensions == 1) CHECK_EQUAL(threads, HD_GPU_FOR_THREADS);
 }
 
 static void try_grid(void) {
     struct hd_kernel kernel = {.kind = HD_KERNEL_LAUNCH, .flags = HD_KERNEL_REDUCES, .result_bytes = random_extent(16)};
-    struct hd_gpu_code code = {.whole.slots = 1, .padded.slots = HD_GPU_STRIP};
+    struct hd_gpu_code code = {.entries[HD_GPU_WHOLE].slots = 1, .entries[HD_GPU_PADDED].slots = HD_GPU_STRIP};
     struct launch launch = {.kernel = &kernel, .code = &code, .result_bytes = kernel.result_bytes};
     int64_t threads = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -73,8 +76,8 @@ static void try_grid(void) {
         threads *= launch.space.block[axis] = random_extent(axis ? 2 : 6);
     }
     struct plan plan = checked_plan(&launch);
-    CHECK(plan.block[0] == (threads + 31) / 32 * 32 && plan.is_padded == (threads % 32 != 0));
-    int64_t slots = plan.piece[0] * plan.piece[1] * plan.piece[2] * (plan.is_padded ? plan.block[0] : threads / 32);
+    CHECK(plan.block[0] == (threads + 31) / 32 * 32 && (plan.form == HD_GPU_PADDED) == (threads % 32 != 0));
+    int64_t slots = plan.piece[0] * plan.piece[1] * plan.piece[2] * (threads % 32 ? plan.block[0] : threads / 32);
     CHECK(plan.slot_bytes == slots * kernel.result_bytes && plan.slot_bytes <= 64 << 20);
     for (int axis = 0; axis < 2; axis++)
         CHECK_EQUAL((threads - 1) * plan.call.reciprocal[axis] >> HD_GPU_RECIPROCAL_BITS,

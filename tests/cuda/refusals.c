@@ -27,7 +27,7 @@ static void check_no_device(const char *setting, const char *value, const char *
 // hdcc writes neither wrong PTX nor a kernel without a bound on its registers.
 static void launch_by_hand(const char *ptx) {
     uint64_t state[HD_KERNEL_STATE_WORDS] = {0};
-    struct hd_gpu_code code = {.module = ptx, .whole.name = "kernel"};
+    struct hd_gpu_code code = {.module = ptx, .entries[HD_GPU_WHOLE].name = "kernel"};
     struct hd_image image = {"cuda", &code};
     struct hd_kernel kernel = {.version = HD_DESCRIPTOR_VERSION,
                                .kind = HD_KERNEL_LAUNCH,

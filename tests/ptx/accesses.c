@@ -52,6 +52,7 @@ void in_shared_memory(int *out) {
 // CHECK-LABEL: .entry hd{{.*}}_with_restrict
 // CHECK: ld.global.nc.b32
 // CHECK-NOT: ld.global
+// CHECK-LABEL: .entry hd{{.*}}_batched
 void with_restrict(float *restrict to, const float *const restrict from) {
     hd_for(i, 99) {
         to[2 * i] = from[i];

@@ -15,6 +15,7 @@ void *hd_gpu_local_spare(void);
 
 // The kernel's parts.
 void hd_gpu_run(const void *arguments, void *partial, const int64_t *indices);
+void hd_gpu_run_batch(const void *arguments, void *partial, const int64_t *indices, int64_t gap);
 void hd_gpu_initialise(const void *arguments, void *partial);
 void hd_gpu_combine(const void *arguments, void *into, const void *from);
 

@@ -3,13 +3,22 @@
 
 #include "device/gpu/reduce.h"
 
+static uint64_t step_of(uint64_t axis) {
+    int64_t known = hd_gpu_plan()->step[axis];
+    return (uint64_t)(known ? known : hd_gpu_call()->axes[axis].step);
+}
+
 static void set_index(uint64_t axis, uint64_t counter) {
-    const struct gpu_plan *plan = hd_gpu_plan();
-    const struct hd_gpu_axis *loop = &hd_gpu_call()->axes[axis];
-    int64_t index =
-        (int64_t)((uint64_t)loop->lower + counter * (uint64_t)(plan->step[axis] ? plan->step[axis] : loop->step));
-    __builtin_assume(index >= plan->least_index[axis]);
+    int64_t index = (int64_t)((uint64_t)hd_gpu_call()->axes[axis].lower + counter * step_of(axis));
+    int64_t least = hd_gpu_plan()->least_index[axis];
+    __builtin_assume(index >= least);
     hd_gpu_indices()[axis] = index;
+}
+
+// From the indices that are set, with counters `gap` apart.
+static void run_batch(void *partial, uint64_t gap) {
+    uint64_t axis = gpu_batch_axis(hd_gpu_plan()->dimensions, hd_gpu_plan()->reduces);
+    hd_gpu_run_batch(hd_gpu_arguments(), partial, hd_gpu_indices(), (int64_t)(gap * step_of(axis)));
 }
 
 // Sets the indices of the outermost `count` loops from their place in row-major order.
@@ -25,18 +34,34 @@ static void set_outer_indices(uint64_t count, uint64_t number) {
 
 static uint32_t counter_along(int axis) { return hd_gpu_block(axis) * hd_gpu_block_extent(axis) + hd_gpu_thread(axis); }
 
+static void iterate_if_within(uint64_t axis, uint32_t counter, uint32_t count) {
+    if (counter >= count) return;
+    set_index(axis, counter);
+    hd_gpu_run(hd_gpu_arguments(), NULL, hd_gpu_indices());
+}
+
 void hd_gpu_iteration_entry(void) {
     const struct hd_gpu_call *call = hd_gpu_call();
-    uint64_t dimensions = hd_gpu_plan()->dimensions;
-    uint32_t x = counter_along(0) + (uint32_t)call->first[0], y = counter_along(1), z = counter_along(2);
-    if ((x >= (uint32_t)call->count[0]) | (dimensions > 1 && y >= (uint32_t)call->count[1]) |
-        (dimensions > 2 && z >= (uint32_t)call->count[2]))
-        return;
-    set_index(dimensions - 1, x);
-    if (dimensions > 1) set_index(dimensions - 2, y);
+    uint64_t dimensions = hd_gpu_plan()->dimensions, axis = gpu_batch_axis(dimensions, false);
+    bool is_nest = dimensions > 1;
+ uint32_t batch = (uint32_t)hd_gpu_plan()->batch;
+uint32_t x =
+        hd_gpu_block(0) * hd_gpu_block_extent(0) * (is_nest ? 1 : batch) + hd_gpu_thread(0) + (uint32_t)call->first[0];
+    uint32_t z = counter_along(2);
+    if ((is_nest && x >= (uint32_t)call->count[0]) | (dimensions > 2 && z >= (uint32_t)call->count[2])) return;
+    if (is_nest) set_index(dimensions - 1, x);
     if (dimensions == 3) set_index(0, z);
     if (dimensions > 3) set_outer_indices(dimensions - 2, (uint64_t)call->first[2] + z);
-    hd_gpu_run(hd_gpu_arguments(), NULL, hd_gpu_indices());
+
+    uint32_t first = is_nest ? counter_along(1) * batch : x, count = (uint32_t)call->count[is_nest];
+    uint32_t gap = is_nest ? 1 : HD_GPU_FOR_THREADS;
+    if (batch > 1 && first < count && first + (batch - 1) * gap < count) {
+        set_index(axis, first);
+        run_batch(NULL, gap);
+        return;
+    }
+#pragma clang loop unroll(disable)
+    for (uint32_t k = 0; k < batch; k++) iterate_if_within(axis, first + k * gap, count);
 }
 
 static void iterate(uint64_t counter) {
@@ -50,12 +75,18 @@ static void run_strips(uint64_t first, uint64_t last) {
     uint64_t start = first * HD_GPU_STRIP + hd_gpu_lane();
     uint64_t count = last - first - ((last - 1) * HD_GPU_STRIP + hd_gpu_lane() >= extent);
     // A tile has one warp, so only loads that overlap can keep the memory busy.
-    if (hd_gpu_plan()->is_short) {
+    uint64_t batch = hd_gpu_plan()->batch, k = 0;
+#pragma clang loop unroll(disable)
+    for (; batch > 1 && k + batch <= count; k += batch) {
+        set_index(hd_gpu_plan()->dimensions - 1, start + k * HD_GPU_STRIP);
+        run_batch(hd_gpu_partial(), HD_GPU_STRIP);
+    }
+    if (batch == 1 && hd_gpu_plan()->is_short) {
 #pragma clang loop unroll_count(8)
-        for (uint64_t k = 0; k < count; k++) iterate(start + k * HD_GPU_STRIP);
+        for (; k < count; k++) iterate(start + k * HD_GPU_STRIP);
     } else {
 #pragma clang loop unroll(disable)
-        for (uint64_t k = 0; k < count; k++) iterate(start + k * HD_GPU_STRIP);
+        for (; k < count; k++) iterate(start + k * HD_GPU_STRIP);
     }
 }
 

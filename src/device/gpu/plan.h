@@ -16,6 +16,7 @@ struct gpu_plan {
     uint64_t result_bytes; // 0 if it is sized at the launch
     uint64_t slots;        // as in hd_gpu_entry
     uint64_t is_short;     // the thread's code is worth unrolling
+    uint64_t batch;        // how many iterations hd_gpu_run_batch runs; 1 if there is no such function
     uint64_t is_padded;    // the hardware's block may have more threads than the user's
     // The threads of a reduction cannot meet to combine their results, because a barrier may wait for some to exit.
     uint64_t ends_alone;
@@ -24,3 +25,8 @@ struct gpu_plan {
     int64_t least_index[HD_MAX_DIMENSIONS];
     int64_t step[HD_MAX_DIMENSIONS], block[3]; // 0 if not known
 };
+
+// The loop along which a batch lies. In a nest it takes neighbouring rows, which often read the same elements.
+static inline uint64_t gpu_batch_axis(uint64_t dimensions, uint64_t reduces) {
+    return dimensions - (dimensions > 1 && !reduces ? 2 : 1);
+}

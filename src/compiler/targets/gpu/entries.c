@@ -74,6 +74,9 @@ static void replace_question(LLVMValueRef call, const struct kernel *kernel, GHa
         ir_copy(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), kernel->result_bytes,
                 kernel->result_alignment);
         LLVMInstructionEraseFromParent(call);
+    } else if (ir_calls(call, "hd_gpu_run_batch")) {
+        // There is no batch, so this is never reached.
+        LLVMInstructionEraseFromParent(call);
     }
 }
 
@@ -89,6 +92,8 @@ static GHashTable *prepare_answers(LLVMModuleRef module, const struct entry *ent
     map_put(answers, "hd_gpu_local_partial", local_results(function, kernel, 1));
     map_put(answers, "hd_gpu_local_spare", local_results(function, kernel, MAX(entry->plan.results_per_lane - 1, 1)));
     map_put(answers, "hd_gpu_run", kernel_part(kernel, module, PART_THREAD));
+
+    map_put(answers, "hd_gpu_run_batch", entry->batch ? LLVMGetNamedFunction(module, entry->batch) : NULL);
     map_put(answers, "hd_gpu_initialise", kernel_part(kernel, module, PART_INITIALISE));
     map_put(answers, "hd_gpu_combine", kernel_part(kernel, module, PART_COMBINE));
     return answers;
@@ -133,8 +138,7 @@ static unsigned known_threads(const struct kernel *kernel) {
     return threads <= HD_MAX_BLOCK_THREADS ? threads : 0;
 }
 
-static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, const char *name, bool is_padded,
-                                bool ends_alone) {
+static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, const char *name, bool is_padded, bool ends_alone, unsigned batch) {
     const struct kernel *kernel = built->kernel;
     struct gpu_plan plan = {
         .dimensions = kernel->dimensions,
@@ -142,6 +146,7 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
         .result_bytes = kernel->sized_at_launch ? 0 : kernel->result_bytes,
         .slots = count_slots(kernel, ends_alone),
         .is_short = ir_instruction_count(kernel_part(kernel, module, PART_THREAD)) <= SHORT_INSTRUCTIONS,
+        .batch = batch,
         .is_padded = is_padded,
         .ends_alone = ends_alone,
         .results_per_lane = results_per_lane(kernel, ends_alone),
@@ -156,15 +161,15 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
     ir_call_named(builder, library_entry(kernel, &plan), ir_void(), NULL, 0);
     LLVMBuildRetVoid(builder);
 
-    built->fan = (unsigned)plan.results_per_lane * (ends_alone ? 1 : GPU_LANES);
-    struct entry entry = {kernel, plan, name, (unsigned)round_up(known_threads(kernel), HD_GPU_STRIP)};
+    
+    struct entry entry = {kernel, plan, name, (unsigned)round_up(known_threads(kernel), HD_GPU_STRIP), batch > 1 ? built->batch.function : NULL};
     if (!entry.most_threads)
         entry.most_threads = kernel->kind == HD_KERNEL_FOR ? HD_GPU_FOR_THREADS : HD_MAX_BLOCK_THREADS;
     return entry;
 }
 
 // Padding must exit before a barrier, and then cannot help to combine results. So a reduction with barriers and a block
-// of unknown size gets two entry points; the second has the smaller fan, which is the one that bounds the memory.
+// of unknown size gets two entry points; the padded one has the smaller fan, which is the one that bounds the memory.
 static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigned number) {
     enum barriers barriers = built->barriers;
     const struct kernel *kernel = built->kernel;
@@ -176,9 +181,13 @@ static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigne
     bool reduces = kernel->reductions->len, may_pad = !threads || threads % HD_GPU_STRIP;
     bool has_two = reduces && barriers == BARRIERS_UNIFORM && !threads;
     bool ends_alone = reduces && barriers != BARRIERS_NONE && (may_pad || barriers == BARRIERS_AWAIT_EXITS);
-    if (has_two) built->whole = build_entry(built, module, entry_name(kernel, number, "_whole"), false, false);
-    built->padded = build_entry(built, module, entry_name(kernel, number, ""), may_pad, ends_alone);
-    if (!has_two) built->whole = built->padded;
+    struct entry *entries = built->entries;
+    entries[HD_GPU_WHOLE] = entries[HD_GPU_PADDED] = entries[HD_GPU_BATCHED] =
+        build_entry(built, module, entry_name(kernel, number, ""), may_pad, ends_alone, reduces ? built->batch.size : 1);
+    built->fan = (unsigned)entries[HD_GPU_PADDED].plan.results_per_lane * (ends_alone ? 1 : GPU_LANES);
+    if (has_two) entries[HD_GPU_WHOLE] = build_entry(built, module, entry_name(kernel, number, "_whole"), false, false, 1);
+    if (!reduces && built->batch.function)
+        entries[HD_GPU_BATCHED] = build_entry(built, module, entry_name(kernel, number, "_batched"), false, false, built->batch.size);
 }
 
 void build_entries(LLVMModuleRef module, GPtrArray *kernels) {
@@ -189,9 +198,9 @@ void build_entries(LLVMModuleRef module, GPtrArray *kernels) {
 
 GPtrArray *entry_points(GPtrArray *kernels) {
     GPtrArray *entries = list_new();
-    each(struct gpu_kernel *, built, kernels) {
-        list_add(entries, &built->whole);
-        if (built->padded.name != built->whole.name) list_add(entries, &built->padded);
-    }
-    return entries;
+    each(struct gpu_kernel *, built, kernels)
+        for (int form = 0; form < HD_GPU_FORMS; form++)
+            if (form == HD_GPU_PADDED || built->entries[form].name != built->entries[HD_GPU_PADDED].name)
+                list_add(entries, &built->entries[form]);
+return entries;
 }

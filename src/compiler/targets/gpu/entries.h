@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/gpu/plan.h"
+#include "targets/gpu/batches.h"
 #include "targets/gpu/meetings.h"
 
 struct entry {
@@ -10,13 +11,15 @@ struct entry {
     const char *name; // which holds while passes replace the function
 
     unsigned most_threads;
+    const char *batch;
 };
 
 // What the runtime is told about one kernel; see struct hd_gpu_code.
 struct gpu_kernel {
     const struct kernel *kernel;
     enum barriers barriers;
-    struct entry whole, padded;
+    struct batch batch;
+    struct entry entries[HD_GPU_FORMS];
     bool arguments_in_buffer;
     unsigned fan;
     GPtrArray *sites;    // words of the host module: a struct hd_gpu_site for each

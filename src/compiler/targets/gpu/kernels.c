@@ -47,8 +47,10 @@ GPtrArray *build_gpu_kernels(const struct target_job *job, LLVMTargetMachineRef 
     retarget_module(module, machine);
     if (error_count()) return all;
     prepare_library(module);
-    each(struct gpu_kernel *, built, all)
+    each(struct gpu_kernel *, built, all) {
         built->barriers = lower_meetings(kernel_part(built->kernel, module, PART_THREAD), built->kernel, machine);
+        built->batch = build_batch(built->kernel, module, machine);
+    }
     build_entries(module, all);
     ir_verify(module, "building GPU entry points");
     return all;
@@ -79,12 +81,13 @@ void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMVa
         FIELD(module) = code;
         FIELD(module_bytes) = ir_i64((int64_t)code_bytes);
         FIELD(initialiser) = initialiser ? ir_string(job->host, initialiser) : NULL;
-        FIELD(whole.name) = ir_string(job->host, kernel->whole.name);
-        FIELD(whole.slots) = ir_i64((int64_t)kernel->whole.plan.slots);
-        FIELD(padded.name) = ir_string(job->host, kernel->padded.name);
-        FIELD(padded.slots) = ir_i64((int64_t)kernel->padded.plan.slots);
-        FIELD(arguments_in_buffer) = ir_i64(kernel->arguments_in_buffer);
+        for (int form = 0; form < HD_GPU_FORMS; form++) {
+            FIELD(entries[form].name) = ir_string(job->host, kernel->entries[form].name);
+            FIELD(entries[form].slots) = ir_i64((int64_t)kernel->entries[form].plan.slots);
+        }
+FIELD(arguments_in_buffer) = ir_i64(kernel->arguments_in_buffer);
         FIELD(fan) = ir_i64(kernel->fan);
+        FIELD(batch) = ir_i64(kernel->batch.size);
         FIELD(pointer_count) = ir_i64(kernel->pointers->len / IR_WORDS(struct hd_gpu_pointer));
         FIELD(pointers) = describe_table(job->host, kernel->pointers);
         FIELD(sites) = describe_table(job->host, kernel->sites);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../../abi/gpu.h"
+
 #include "../../modules.h"
 #include "exit.h"
 #include "operations.h"
@@ -15,7 +15,7 @@ struct loaded_module {
     struct loaded_module *next;
 };
 
-// A kernel's state word points at two of these for each GPU: the whole entry point, and the padded one.
+// A kernel's state word points at one of these for each form on each GPU.
 struct loaded_function {
     _Atomic(struct driver_function *) handle;
     atomic_bool has_opted_in; // to more shared memory than the plain limit
@@ -76,7 +76,7 @@ static bool load_function(struct gpu *gpu, const struct launch *launch, size_t p
     const struct driver *driver = gpu->driver;
     const struct hd_gpu_code *code = launch->code;
     struct loaded_function *functions = functions_of(launch->kernel, driver);
-    if (!functions) functions = calloc(2 * (size_t)driver->gpu_count, sizeof *functions);
+    if (!functions) functions = calloc(HD_GPU_FORMS * (size_t)driver->gpu_count, sizeof *functions);
     if (!functions) return fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of host memory");
     __atomic_store_n(&launch->kernel->state[driver->state_word], (uintptr_t)functions, __ATOMIC_RELEASE);
 
@@ -89,15 +89,15 @@ static bool load_function(struct gpu *gpu, const struct launch *launch, size_t p
     return true;
 }
 
-struct driver_function *function_for(struct gpu *gpu, const struct launch *launch, bool is_padded,
+struct driver_function *function_for(struct gpu *gpu, const struct launch *launch, enum hd_gpu_form form,
                                      struct problem *problem) {
     const struct driver *driver = gpu->driver;
     const struct hd_gpu_code *code = launch->code;
-    size_t place = 2 * (size_t)gpu->device.properties.index + is_padded;
+    size_t place = HD_GPU_FORMS * (size_t)gpu->device.properties.index + form;
     struct loaded_function *functions = functions_of(launch->kernel, driver);
     if (!functions || !functions[place].handle) {
         pthread_mutex_lock(&modules_lock);
-        bool is_loaded = load_function(gpu, launch, place, is_padded ? code->padded.name : code->whole.name, problem);
+        bool is_loaded = load_function(gpu, launch, place, code->entries[form].name, problem);
         pthread_mutex_unlock(&modules_lock);
         if (!is_loaded) return NULL;
         functions = functions_of(launch->kernel, driver);

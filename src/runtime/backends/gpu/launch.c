@@ -53,7 +53,7 @@ static bool queue_kernel(struct stream *stream, struct channel *channel, const s
                          struct problem *problem) {
     const struct hd_kernel *kernel = launch->kernel;
     bool in_buffer = ((const struct hd_gpu_code *)launch->code)->arguments_in_buffer;
-    struct driver_function *function = function_for(stream->gpu, launch, plan->is_padded, problem);
+    struct driver_function *function = function_for(stream->gpu, launch, plan->form, problem);
     if (!function) return false;
 
     pthread_mutex_lock(&stream->lock);

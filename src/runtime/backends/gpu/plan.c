@@ -5,6 +5,7 @@
 enum {
     MOST_ROW_THREADS = 128, // in a nest, so that a block covers some of the neighbouring rows
     BLOCKS_PER_MULTIPROCESSOR = 4,
+    BUSY_THREADS = 1024, // of a multiprocessor
     MOST_SLOT_BYTES = 64 << 20,
 };
 
@@ -15,7 +16,7 @@ static int64_t whole_strips(int64_t threads) { return divide_up(threads, HD_GPU_
 static void plan_blocks(const struct launch *launch, struct plan *plan) {
     const int64_t *block = launch->space.block;
     int64_t threads = block[0] * block[1] * block[2];
-    plan->is_padded = threads % HD_GPU_STRIP;
+    if (threads % HD_GPU_STRIP) plan->form = HD_GPU_PADDED;
     plan->block[0] = (unsigned)whole_strips(threads);
     for (int axis = 0; axis < 3; axis++) {
         plan->call.count[axis] = plan->grid[axis] = launch->space.grid[axis];
@@ -39,20 +40,33 @@ static int64_t choose_lead(const struct launch *launch) {
     return row > MOST_ROW_THREADS && launch->space.step[inner] == 1 && lead <= (-row & (HD_GPU_STRIP - 1)) ? lead : 0;
 }
 
+// Batches must leave threads enough to fill the GPU, and a warp within one row.
+static int64_t choose_batch(const struct gpu *gpu, const struct launch *launch, const int64_t count[3]) {
+    int64_t batch = (int64_t)((const struct hd_gpu_code *)launch->code)->batch;
+    bool fits_nest = count[0] >= HD_GPU_STRIP && count[1] >= batch * batch;
+    return launch->count / batch >= BUSY_THREADS * (int64_t)gpu->device.properties.compute_units &&
+                   (launch->kernel->dimensions == 1 || fits_nest)
+               ? batch
+               : 1;
+}
+
 static void plan_loops(const struct gpu *gpu, const struct launch *launch, struct plan *plan) {
     uint64_t dimensions = launch->kernel->dimensions;
-    int64_t *count = plan->iterations, block[3] = {1, 1, 1};
+    int64_t *count = plan->iterations, block[3] = {1, 1, 1}, batch[3] = {1, 1, 1};
     for (uint64_t k = 0; k < dimensions; k++) count[k < 2 ? k : 2] *= launch->space.extent[dimensions - 1 - k];
+    batch[dimensions > 1] = choose_batch(gpu, launch, count);
+    if (batch[dimensions > 1] > 1) plan->form = HD_GPU_BATCHED;
     plan->lead = choose_lead(launch);
     block[0] = threads_along_row(count[0], count[0] == launch->count);
-    if (count[1] > 1) block[1] = least(count[1], HD_GPU_FOR_THREADS / block[0]);
+    if (count[1] > 1) block[1] = least(count[1] / batch[1], HD_GPU_FOR_THREADS / block[0]);
     if (count[2] > 1) block[2] = least(least(count[2], gpu->max_block_z), HD_GPU_FOR_THREADS / (block[0] * block[1]));
     for (int axis = 0; axis < 3; axis++) {
         plan->block[axis] = (unsigned)block[axis];
-        if (count[axis] > 1) plan->grid[axis] = divide_up(count[axis], block[axis]);
+        plan->span[axis] = block[axis] * batch[axis];
+        if (count[axis] > 1) plan->grid[axis] = divide_up(count[axis], plan->span[axis]);
     }
-    // A piece counts its threads in 31 bits.
-    plan->piece[0] = least(plan->piece[0], INT32_MAX / HD_GPU_FOR_THREADS);
+    // A piece counts its iterations in 31 bits.
+    plan->piece[0] = least(plan->piece[0], INT32_MAX / HD_GPU_FOR_THREADS / batch[0]);
 }
 
 // Blocks are as large as they can be with work for every multiprocessor.
@@ -71,7 +85,7 @@ static void plan_tiles(const struct gpu *gpu, const struct launch *launch, struc
 // An hd_for has few enough tiles, and is never split.
 static void fit_slots(const struct launch *launch, struct plan *plan) {
     const struct hd_gpu_code *code = launch->code;
-    uint64_t slots = plan->is_padded ? code->padded.slots : code->whole.slots;
+    uint64_t slots = code->entries[plan->form].slots;
     plan->slot_bytes = launch->result_bytes * slots * (plan->block[0] / HD_GPU_STRIP);
     if (!plan->slot_bytes) return;
     for (int axis = 0; axis < 3; axis++) {
@@ -102,9 +116,9 @@ void plan_launch(const struct gpu *gpu, const struct launch *launch, struct plan
 static void place_iterations(const struct launch *launch, struct plan *plan, unsigned axis, int64_t first,
                              int64_t blocks) {
     uint64_t dimensions = launch->kernel->dimensions;
-    int64_t lead = axis ? 0 : plan->lead, idle = first ? 0 : lead, done = first * plan->block[axis] - (lead - idle);
+    int64_t lead = axis ? 0 : plan->lead, idle = first ? 0 : lead, done = first * plan->span[axis] - (lead - idle);
     plan->call.first[axis] = axis ? done : -idle;
-    plan->call.count[axis] = least(plan->iterations[axis] - done, blocks * plan->block[axis] - idle);
+    plan->call.count[axis] = least(plan->iterations[axis] - done, blocks * plan->span[axis] - idle);
     if (axis >= dimensions || (axis == 2 && dimensions > 3)) return;
     uint64_t loop = dimensions - 1 - axis;
     plan->call.axes[loop].lower =

@@ -6,11 +6,12 @@
 
 struct plan {
     struct hd_gpu_call call; // but for its pointers, and what depends on the piece
-    bool is_padded;
+    enum hd_gpu_form form;
     unsigned block[3];
     int64_t grid[3];
     int64_t piece[3];            // the most blocks of one launch of the hardware
     int64_t iterations[3], lead; // of an hd_for without a reduction; `lead` threads idle before each row
+    int64_t span[3];             // the iterations that a block of such an hd_for covers
     size_t slot_bytes;           // of a piece
 };
 
