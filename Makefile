@@ -4,6 +4,7 @@
 #   make demo         runs the heat example
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
 #   make bench        prints Heddle's speed beside its peers'; ROWS='triad count' picks some, and BENCH_FLAGS=--help says more
+#   make figures      the same, and copies the tables, the times and the chart into docs/
 #   make install      installs into PREFIX, /usr/local unless given, below DESTDIR if that is
 #   make package      writes a tarball and a .deb to build/packages/
 #   make aarch64      cross-compiles the libraries for AArch64; also install-aarch64, and test-aarch64 under qemu
@@ -28,7 +29,7 @@ cross_flags = --toolchain=cmake/aarch64-linux-gnu.cmake "-DHEDDLE_HDCC=$$(realpa
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test peers bench install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
+.PHONY: all examples benchmarks demo test peers bench figures install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
 
 all:
 	@scripts/install-packages build
@@ -48,9 +49,11 @@ demo: all
 	@"$(BUILD)/examples/heat" "$(BUILD)/heat.bmp"
 
 test:
-	@scripts/install-packages build test
+	@scripts/install-packages build test bench
 	@$(build) "all tests" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+
+results = $(BUILD)/bench/cpu-results
 
 peers:
 	@scripts/install-packages build bench peers
@@ -58,9 +61,13 @@ peers:
 
 bench: peers benchmarks
 	@$(build) bench_peers $(CMAKE_FLAGS)
-	@"$(BUILD)/bench/heddle-bench" --json="$(BUILD)/bench/results.json" --chart="$(BUILD)/bench/results.svg" \
-		$(if $(ROWS),,--markdown) $(BENCH_FLAGS) $(ROWS)
-	$(if $(ROWS)$(BENCH_FLAGS),,@"$(BUILD)/bench/heddle-check-cost")
+	@"$(BUILD)/bench/heddle-bench" --markdown="$(results).md" --json="$(results).json" --chart="$(results).svg" \
+		$(BENCH_FLAGS) $(ROWS)
+	$(if $(ROWS)$(BENCH_FLAGS),,@cat "$(results).md" && echo && "$(BUILD)/bench/heddle-check-cost")
+	@echo "The tables, every time and a chart are in $(results).md, .json and .svg."
+
+figures: bench
+	@for kind in md json svg; do cp "$(results).$$kind" docs/; done
 
 # Some shells leave the ~ of PREFIX=~/heddle as it is.
 prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))

@@ -10,7 +10,7 @@ struct job {
     int compute_units;
     const void *in[MAX_INPUTS];
     void *out;     // an array is in device memory, and one value in pinned memory
-    void *scratch; // for partial results and counters; as large as the first input
+    void *scratch; // for partial results and counters; as large as the first input, or an element for each block
 };
 
 typedef void kernel(const struct job *job);

@@ -7,6 +7,7 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 add_subdirectory(sim)
+add_subdirectory(bench)
 add_subdirectory(check)
 add_subdirectory(compiler)
 add_subdirectory(device)

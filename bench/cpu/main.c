@@ -41,8 +41,8 @@ static bool are_right(const struct results *results, unsigned set) {
     return true;
 }
 
-static void write_file(const char *path, char *text) {
-    FILE *file = fopen(path, "w");
+static void write_file(const char *path, const char *mode, char *text) {
+    FILE *file = fopen(path, mode);
     if (!file || fputs(text, file) < 0 || fclose(file) != 0) fail("cannot write %s: %s", path, g_strerror(errno));
     g_free(text);
 }
@@ -53,8 +53,9 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     struct options options = parse_options(argv);
     // Better now than after minutes of timing.
-    if (options.json) write_file(options.json, g_strdup(""));
-    if (options.chart) write_file(options.chart, g_strdup(""));
+    const char *paths[] = {options.markdown, options.json, options.chart};
+    for (size_t k = 0; k < G_N_ELEMENTS(paths); k++)
+        if (paths[k]) write_file(paths[k], "a", g_strdup(""));
 
     struct results results = {g_array_new(false, false, sizeof(struct sheet)), g_ptr_array_new()};
     for (char **isa = options.isas; *isa; isa++) {
@@ -63,10 +64,11 @@ int main(int argc, char **argv) {
     }
     if (!results.sheets->len) fail("this processor has none of the chosen instruction sets");
 
-    if (options.markdown) print_markdown(&results);
-    print_targets(&results);
+    g_autofree char *summary = make_summary(&results);
+    if (options.rounds) fputs(summary, stdout);
     for (guint k = 0; k < results.notes->len; k++) puts(results.notes->pdata[k]);
-    if (options.json) write_file(options.json, make_json(&results));
-    if (options.chart) write_file(options.chart, make_chart((struct sheet *)results.sheets->data));
+    if (options.markdown) write_file(options.markdown, "w", make_page(&results));
+    if (options.json) write_file(options.json, "w", make_json(&results));
+    if (options.chart) write_file(options.chart, "w", make_chart((struct sheet *)results.sheets->data));
     return are_right(&results, options.rounds ? ONLY(HEDDLE) : ~0u) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -3,30 +3,40 @@
 #include "targets.h"
 
 #include <math.h>
-#include <stdio.h>
 
-void print_targets(const struct results *results) {
-    array_foreach(const struct sheet, sheet, results->sheets) {
-        g_autofree char *setting = describe_setting(sheet->setting);
-        bool has_heading = false;
-        for (const struct target *target = targets; target < targets + target_count; target++) {
-            struct verdict verdict = judge(target, sheet, results);
-            if (!verdict.cells) continue;
-            if (!has_heading)
-                printf("| %-39s | %-19s | Target |  Mean | %-31s | %-16s |\n|---|---|--:|--:|---|---|\n", setting,
-                       "Over the fastest of", "Worst", "Met");
-            has_heading = true;
-            g_autofree char *worst = g_strdup_printf("%.2f, %s, %s", verdict.worst, verdict.loser->row->name,
-                                                     size_names[verdict.loser->size]);
-            g_autofree char *met =
-                target->kind == MEAN
-                    ? g_strdup(verdict.is_met ? "yes" : "**no**")
-                    : g_strdup_printf("%s, %d of %d", verdict.is_met ? "yes" : "**no**", verdict.met, verdict.cells);
-            printf("| %-39s | %-19s | %6.2f | %5.2f | %-31s | %-16s |\n", target->rows, target->peer, target->least,
-                   verdict.mean, worst, met);
-        }
-        if (has_heading) printf("\n");
+#define add g_string_append_printf
+#define TARGET_LINE "| %-39s | %-19s | %6s | %5s | %-31s | %-16s |\n"
+
+static void add_target(GString *text, const struct target *target, struct verdict verdict) {
+    g_autofree char *least = g_strdup_printf("%.2f", target->least);
+    if (!verdict.cells) {
+        add(text, TARGET_LINE, target->rows, target->peer, least, "", "", "not judged");
+        return;
     }
+    const char *answer = verdict.is_met ? "yes" : "**no**";
+    g_autofree char *mean = g_strdup_printf("%.2f", verdict.mean);
+    g_autofree char *worst =
+        g_strdup_printf("%.2f, %s, %s", verdict.worst, verdict.loser->row->name, size_names[verdict.loser->size]);
+    g_autofree char *counted = g_strdup_printf("%s, %d of %d", answer, verdict.met, verdict.cells);
+    add(text, TARGET_LINE, target->rows, target->peer, least, mean, worst, target->kind == MEAN ? answer : counted);
+}
+
+static void add_targets(GString *text, const struct sheet *sheet, const struct results *results) {
+    g_autofree char *setting = describe_setting(sheet->setting);
+    g_autoptr(GString) lines = g_string_new("");
+    for (const struct target *target = targets; target < targets + target_count; target++) {
+        struct verdict verdict = judge(target, sheet, results);
+        if (verdict.applies) add_target(lines, target, verdict);
+    }
+    if (lines->len)
+        add(text, TARGET_LINE "|---|---|--:|--:|---|---|\n%s\n", setting, "Over the fastest of", "Target", "Mean",
+            "Worst", "Met", lines->str);
+}
+
+char *make_summary(const struct results *results) {
+    GString *text = g_string_new("");
+    array_foreach(const struct sheet, sheet, results->sheets) add_targets(text, sheet, results);
+    return g_string_free(text, false);
 }
 
 struct column {
@@ -50,20 +60,20 @@ static const struct column algorithm_columns[] = {
     {0},
 };
 
-static void print_entry(const struct cell *cell, unsigned set) {
+static void add_entry(GString *text, const struct cell *cell, unsigned set) {
     int side = fastest(cell, set);
     if (side < 0) {
         enum state state = ABSENT;
         for (int k = 0; k < SIDE_COUNT; k++)
             if (set & ONLY(k)) state = MAX(state, cell->outcomes[k].state);
-        printf(" %s |", state == ABSENT ? "" : state_names[state]);
+        add(text, " %s |", state == ABSENT ? "" : state_names[state]);
         return;
     }
     g_autofree char *time = describe_time(cell->outcomes[side].best);
     const char *emphasis = side == fastest(cell, ~0u) ? "**" : "";
-    printf(" %s%s%s", emphasis, time, emphasis);
-    if (sides[side].lanes) printf(" (%d)", sides[side].lanes);
-    printf(" |");
+    add(text, " %s%s%s", emphasis, time, emphasis);
+    if (sides[side].lanes) add(text, " (%d)", sides[side].lanes);
+    add(text, " |");
 }
 
 // The larger of Heddle's and the fastest peer's.
@@ -72,31 +82,49 @@ static double spread(const struct cell *cell) {
     return fmax(own->median / own->best, peer->median / peer->best) - 1;
 }
 
-static void print_times(const struct sheet *sheet, unsigned traits, const struct column *columns) {
+static void add_times(GString *text, const struct sheet *sheet, unsigned traits, const struct column *columns) {
     bool has_heading = false;
     array_foreach(const struct cell, cell, sheet->cells) {
         if (!(cell->row->traits & traits)) continue;
         if (!has_heading) {
-            g_autofree char *setting = describe_setting(sheet->setting);
-            printf("| µs, %s | Size |", setting);
-            for (const struct column *column = columns; column->title; column++) printf(" %s |", column->title);
-            printf(" Ratio | Spread |\n|---|--:|");
-            for (const struct column *column = columns; column->title; column++) printf("--:|");
-            printf("--:|--:|\n");
+            add(text, "| Microseconds | Size |");
+            for (const struct column *column = columns; column->title; column++) add(text, " %s |", column->title);
+            add(text, " Ratio | Spread |\n|---|--:|");
+            for (const struct column *column = columns; column->title; column++) add(text, "--:|");
+            add(text, "--:|--:|\n");
         }
         has_heading = true;
         g_autofree char *size = describe_size(cell);
-        printf("| `%s` | %s |", cell->row->name, size);
-        for (const struct column *column = columns; column->title; column++) print_entry(cell, column->sides);
-        if (isnan(ratio(cell, PEERS))) printf(" | |\n");
-        else printf(" %.2f | %.0f%% |\n", ratio(cell, PEERS), 100 * spread(cell));
+        add(text, "| `%s` | %s |", cell->row->name, size);
+        for (const struct column *column = columns; column->title; column++) add_entry(text, cell, column->sides);
+        if (isnan(ratio(cell, PEERS))) add(text, " | |\n");
+        else add(text, " %.2f | %.0f%% |\n", ratio(cell, PEERS), 100 * spread(cell));
     }
-    if (has_heading) printf("\n");
+    if (has_heading) add(text, "\n");
 }
 
-void print_markdown(const struct results *results) {
-    array_foreach(const struct sheet, sheet, results->sheets) {
-        print_times(sheet, ~(unsigned)ALGORITHM, kernel_columns);
-        print_times(sheet, ALGORITHM, algorithm_columns);
-    }
+static void add_sheet(GString *text, const struct sheet *sheet, const struct results *results) {
+    g_autofree char *setting = describe_setting(sheet->setting);
+    add(text, "## %s\n\n", setting);
+    add_targets(text, sheet, results);
+    add_times(text, sheet, ~(unsigned)ALGORITHM, kernel_columns);
+    add_times(text, sheet, ALGORITHM, algorithm_columns);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (sheet->descriptions[side] && !sides[side].lanes)
+            add(text, "- %s: `%s`\n", sides[side].name, sheet->descriptions[side]);
+    add(text, "\n");
+}
+
+char *make_page(const struct results *results) {
+    GString *text = g_string_new("# Results on the CPU\n\n"
+                                 "`make figures` writes this page from one run. [Performance](performance.md) has the "
+                                 "method. A target is Heddle's speed\n"
+                                 "over a peer's, and a mean is geometric. The fastest time of a row is bold, and its "
+                                 "ratio is Heddle's speed over the\n"
+                                 "fastest peer's. The spread is how far the median lies above the best, for whichever "
+                                 "of those two varied more.\n\n");
+    for (guint k = 0; k < results->notes->len; k++)
+        add(text, "- %s\n%s", (char *)results->notes->pdata[k], k + 1 < results->notes->len ? "" : "\n");
+    array_foreach(const struct sheet, sheet, results->sheets) add_sheet(text, sheet, results);
+    return g_string_free(g_string_truncate(text, text->len - 1), false);
 }

@@ -2,9 +2,10 @@
 
 #include "sides.h"
 
+#include <math.h>
 #include <stdio.h>
 
-enum { MAX_ROUNDS = 1000, MAX_THREADS = 1024, MAX_ELEMENTS = 1 << 30 };
+enum { MAX_ROUNDS = 1000, MAX_THREADS = 1024, MAX_ELEMENTS = 1 << 27 };
 
 void fail(const char *format, ...) {
     va_list arguments;
@@ -87,18 +88,21 @@ static GArray *choose_threads(const char *list) {
     return counts;
 }
 
-// Kernels index with int, and matrices are whole tiles.
+// Kernels index and add up with int, and matrices are whole tiles.
 static void check_extent(const struct options *options) {
+    long n = options->extent;
+    if (n < 1) fail("--extent takes a positive number");
     for (guint k = 0; k < options->rows->len; k++) {
         const struct row *row = options->rows->pdata[k];
         const struct workload *workload = row->workload;
-        double elements = 1;
-        for (int dimension = 0; dimension < workload->dimensions; dimension++) elements *= options->extent;
-        if (workload->input_length) elements *= 256;
-        if (options->extent < 32 || elements > MAX_ELEMENTS || (workload->dimensions == 2 && options->extent % 32))
-            fail("%s cannot have an extent of %d: it must be 32 or more, a multiple of 32 for a matrix, and give at "
-                 "most 2^30 elements",
-                 row->name, options->extent);
+        if (workload->dimensions > 1 && (n < 3 || (workload->dimensions == 2 && n % 32)))
+            fail("%s needs an extent that is %s", row->name,
+                 workload->dimensions == 2 ? "a multiple of 32" : "3 or more");
+        double elements = pow((double)n, workload->dimensions);
+        for (int input = 0; workload->input_length && input < workload->inputs; input++)
+            elements = fmax(elements, (double)workload->input_length(input, n));
+        if (elements > MAX_ELEMENTS)
+            fail("an extent of %ld gives %s an array of over %d elements", n, row->name, MAX_ELEMENTS);
     }
 }
 
@@ -116,7 +120,7 @@ struct options parse_options(char **arguments) {
         {"rounds", 0, 0, G_OPTION_ARG_INT, &options.rounds, "Time each side this often", "5"},
         {"round-ms", 0, 0, G_OPTION_ARG_DOUBLE, &milliseconds, "for this long", "15"},
         {"verify", 0, 0, G_OPTION_ARG_NONE, &only_verifies, "Time nothing, and run each row once at a tiny size", NULL},
-        {"markdown", 0, 0, G_OPTION_ARG_NONE, &options.markdown, "End with the tables in Markdown", NULL},
+        {"markdown", 0, 0, G_OPTION_ARG_FILENAME, &options.markdown, "Write a page of tables there", "FILE"},
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &options.json, "Write every time and target there", "FILE"},
         {"chart", 0, 0, G_OPTION_ARG_FILENAME, &options.chart, "Draw the first setting's ratios there, as SVG", "FILE"},
         {"modules", 0, 0, G_OPTION_ARG_FILENAME, &options.modules, "Take the peers' libraries from there", "FOLDER"},
@@ -130,7 +134,6 @@ struct options parse_options(char **arguments) {
     if (!g_option_context_parse_strv(context, &words, &error)) fail("%s", error->message);
     if (options.rounds < 1 || options.rounds > MAX_ROUNDS) fail("--rounds takes 1 to %d", MAX_ROUNDS);
     if (!(milliseconds > 0 && milliseconds <= 10000)) fail("--round-ms takes a time of up to 10000");
-    if (only_verifies && options.chart) fail("--verify times nothing, so there is no chart to draw");
 
     options.rows = choose_rows(words + 1);
     options.sides = choose_sides(peers);

@@ -14,8 +14,7 @@ struct options {
     int rounds;            // 0 times nothing, and runs tiny sizes
     double round_seconds;
     int extent; // in place of the rows' own, or 0
-    char *modules, *json, *chart;
-    gboolean markdown;
+    char *modules, *markdown, *json, *chart;
 };
 
 // Ends the process, having said why, if an argument is wrong.

@@ -18,7 +18,7 @@ struct race {
 static long extent(const struct options *options, const struct row *row, enum size size) {
     if (!(options->sizes >> size & 1)) return 0;
     if (options->extent) return options->extent;
-    return options->rounds ? row->extents[size] : MAX(1, tiny_extent(row->workload));
+    return options->rounds ? row->extents[size] : MIN(row->extents[size], tiny_extent(row->workload));
 }
 
 static GArray *list_cells(const struct options *options) {

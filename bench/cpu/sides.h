@@ -33,6 +33,7 @@ enum {
     PEERS = CPU_STYLE | GPU_STYLE | LIBRARIES,
 };
 
+// A side with another device and no module is Heddle on that device.
 struct side {
     const char *name;
     const char *device; // of Heddle's: it runs the kernels if there is no module, and holds the arrays in any case

@@ -4,13 +4,10 @@
 
 #include "results.h"
 
-// Prints whether each target is met, as a table that is also Markdown.
-void print_targets(const struct results *results);
-
-// Prints the times of each sheet in Markdown.
-void print_markdown(const struct results *results);
-
-// These give a file's text, which the caller frees.
+// Each gives text that the caller frees. A summary tells whether each target is met, in tables that are Markdown too.
+// A page has that and the times.
+char *make_summary(const struct results *results);
+char *make_page(const struct results *results);
 char *make_json(const struct results *results);
 char *make_chart(const struct sheet *sheet);
 

@@ -51,6 +51,7 @@ struct verdict judge(const struct target *target, const struct sheet *sheet, con
     bool is_right = true;
     array_foreach(const struct cell, cell, sheet->cells) {
         if (!applies(target, sheet, cell)) continue;
+        verdict.applies = true;
         is_right &= cell->outcomes[HEDDLE].state == RIGHT;
         double speed =
             target->kind == ONE_THREAD ? ratio_to_one_thread(sheet, cell, results) : ratio(cell, target->peers);

@@ -21,7 +21,7 @@ struct verdict {
     int cells, met;           // how many could be judged, and how many reach the target
     double mean, worst;       // of their ratios
     const struct cell *loser; // has the worst
-    bool is_met;
+    bool applies, is_met;     // to any cell of the sheet; by all that could be judged
 };
 
 extern const struct target targets[];

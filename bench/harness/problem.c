@@ -1,5 +1,6 @@
 #include "problem.h"
 
+#include "formulas.h"
 #include "inputs.h"
 
 #include <heddle.h>
@@ -36,6 +37,10 @@ static void *allocate_on_device(size_t bytes, placer *place) {
 
 static size_t output_bytes(const struct sample *sample) { return (size_t)sample->outputs * sample->element_bytes; }
 
+static size_t scratch_bytes(const struct sample *sample, const struct job *job) {
+    return sample->input_bytes[0] + sample->element_bytes * BLOCKS_PER_UNIT * job->compute_units;
+}
+
 struct problem problem_new(const struct sample *sample, placer *place) {
     const struct workload *workload = sample->workload;
     struct job job = {.n = sample->n, .compute_units = hd_device_info(hd_current_device())->compute_units};
@@ -47,7 +52,7 @@ struct problem problem_new(const struct sample *sample, placer *place) {
     if (workload->result == ARRAY) job.out = allocate_on_device(output_bytes(sample), place);
     if (workload->result == ONE_VALUE) job.out = allocate(hd_malloc_pinned, output_bytes(sample));
     if (workload->result == ONE_VALUE || workload->needs_scratch)
-        job.scratch = allocate_on_device(sample->input_bytes[0], place);
+        job.scratch = allocate_on_device(scratch_bytes(sample, &job), place);
     return (struct problem){sample, job};
 }
 
@@ -60,7 +65,7 @@ void problem_free(struct problem *problem) {
 void problem_erase_result(const struct problem *problem) {
     const struct job *job = &problem->job;
     if (job->out) hd_memset(job->out, UNWRITTEN, output_bytes(problem->sample));
-    if (job->scratch) hd_memset(job->scratch, UNWRITTEN, problem->sample->input_bytes[0]);
+    if (job->scratch) hd_memset(job->scratch, UNWRITTEN, scratch_bytes(problem->sample, job));
     hd_wait();
 }
 

@@ -48,6 +48,7 @@ struct sample sample_new(const struct workload *workload, long n, void *memory) 
 }
 
 long tiny_extent(const struct workload *workload) {
-    static const long extents[] = {0, 10007, 128, 13};
-    return workload->inputs == 1 && workload->input_length ? 301 : extents[workload->dimensions];
+    static const long extents[] = {1, 10007, 128, 13};
+    bool has_wide_items = workload->input_length && workload->output_length;
+    return has_wide_items ? 301 : extents[workload->dimensions];
 }

@@ -12,15 +12,15 @@ set(baseline_targets neon-i32x4 neon-i32x8)
 set(names ispc ispc-double)
 
 foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
-  set(pumps 0)
+  set(vectors 0)
   foreach(name target IN ZIP_LISTS names ${isa}_targets)
-    math(EXPR pumps "${pumps} + 1")
+    math(EXPR vectors "${vectors} + 1")
     set(objects "")
     foreach(source blocks.ispc loops.ispc stream.ispc)
       set(object "${CMAKE_CURRENT_BINARY_DIR}/${source}-${target}.o")
       add_custom_command(OUTPUT "${object}" DEPENDS ${source} common.isph ../formulas.h VERBATIM
-        COMMAND "${HEDDLE_ISPC}" -O2 --pic --wno-perf --target=${target} -DPUMPS=${pumps} "-I${PROJECT_SOURCE_DIR}/bench"
-                "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${object}")
+        COMMAND "${HEDDLE_ISPC}" -O2 --pic --wno-perf --target=${target} -DGANG_VECTORS=${vectors}
+                "-I${PROJECT_SOURCE_DIR}/bench" "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${object}")
       list(APPEND objects "${object}")
     endforeach()
     foreach(source tasks.c ../openmp/peer.c)

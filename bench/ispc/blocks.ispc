@@ -3,7 +3,7 @@
 
 #define TILE 32
 #define ROWS 4
-#define VECTORS (2 / PUMPS)
+#define VECTORS (2 / GANG_VECTORS)
 #define PIECE 4096
 
 task void histogram(JOB) {
@@ -51,9 +51,12 @@ task void matmul(JOB) {
             float sums[ROWS][VECTORS];
             for (uniform int y = 0; y < ROWS; y++)
                 for (uniform int x = 0; x < VECTORS; x++) sums[y][x] = 0;
-            for (uniform int k = 0; k < n; k++)
-                for (uniform int y = 0; y < ROWS; y++)
-                    for (uniform int x = 0; x < VECTORS; x++) sums[y][x] += a[(top + y) * n + k] * panel[k * VECTORS + x];
+            for (uniform int k = 0; k < n; k++) {
+                for (uniform int y = 0; y < ROWS; y++) {
+                    for (uniform int x = 0; x < VECTORS; x++)
+                        sums[y][x] += a[(top + y) * n + k] * panel[k * VECTORS + x];
+                }
+            }
             for (uniform int y = 0; y < ROWS; y++)
                 for (uniform int x = 0; x < VECTORS; x++)
                     out[(top + y) * n + left + x * programCount + programIndex] = sums[y][x];

@@ -1,4 +1,4 @@
-// The loops that diverge, or are mostly maths.
+// The loops that diverge, are mostly maths, or use atomics.
 #include "common.isph"
 
 task void spmv(JOB) {
@@ -72,3 +72,15 @@ task void table_search(JOB) {
     }
 }
 ENTRY(table_search)
+
+task void atomic_histogram(JOB) {
+    IN(unsigned int, values, 0);
+    OUT(int);
+    SHARE(work->n, 64);
+    foreach (i = first ... end) atomic_add_global(&out[values[i] % BINS], 1);
+}
+
+export void ispc_atomic_histogram(JOB) {
+    memset(work->out, 0, BINS * sizeof(uniform int));
+    launch[work->compute_units] atomic_histogram(work);
+}

@@ -1,4 +1,4 @@
-// The loops that diverge, or are mostly maths.
+// The loops that diverge, are mostly maths, or use atomics.
 KERNEL spmv(IN(int) starts, IN(int) columns, IN(float) values, IN(float) x, OUT(float) out, long n) {
     size_t row = get_global_id(0);
     float sum = 0;

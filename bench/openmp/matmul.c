@@ -1,7 +1,12 @@
 // A matrix product in tiles of the result that fit in registers. n is a multiple of both extents.
 #include "job.h"
 
+// Eight vectors of sums.
+#ifdef __AVX512F__
 enum { ROWS = 4, COLUMNS = 32 };
+#else
+enum { ROWS = 4, COLUMNS = 16 };
+#endif
 
 void openmp_matmul(const struct job *job) {
     long n = job->n;
