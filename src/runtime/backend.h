@@ -12,12 +12,13 @@
 struct stream;
 struct stamp;
 
-// The back end fills in the first four fields, and may embed this in a larger struct.
+// The back end fills in the first five fields, and may embed this in a larger struct.
 struct hd_device {
     const struct backend *backend;
     hd_device_properties properties;
     int unpinned_warp_size; // unless 0, it runs any size, and `properties` follows the one that the program pinned
     bool allocates_slowly;  // so its pool keeps more
+    bool must_be_named;     // it is never the default
 
     hd_device *next; // among the open devices
     hd_queue *default_queue;

@@ -104,7 +104,7 @@ static hd_device *best_device(void) {
     for (int backend = 0; backend_table[backend].name; backend++) {
         const struct backend_entry *entry = &backend_table[backend];
         hd_device *device = entry->automatic && program_has_code_for(entry->name) ? device_of(backend, 0) : NULL;
-        if (device) return device;
+        if (device && !device->must_be_named) return device;
     }
     return host;
 }

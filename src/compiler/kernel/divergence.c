@@ -109,7 +109,8 @@ static bool sweep(const struct analysis *analysis) {
 Regions *find_divergence(LLVMValueRef thread, const struct kernel *kernel, enum scope scope) {
     g_autoptr(GHashTable) varying = map_new();
     struct analysis analysis = {kernel, scope, regions_new(thread), varying};
-    set_add(varying, LLVMGetParam(thread, 1)); // its partial result
+    if (LLVMGetFunctionCallConv(thread) == LLVMCCallConv)
+        set_add(varying, LLVMGetParam(thread, 1)); // its partial result
     while (sweep(&analysis)) continue;
     return analysis.regions;
 }

@@ -7,5 +7,6 @@
 enum scope { SCOPE_WARP, SCOPE_BLOCK };
 enum { SCOPE_LANES = 32 }; // of SCOPE_WARP
 
-// Takes a thread's function, after prepare_control_flow. Gives its regions, with the divergence recorded.
+// Takes a thread's function, or an entry point with a GPU's calling convention, after prepare_control_flow. Gives its
+// regions, with the divergence recorded.
 Regions *find_divergence(LLVMValueRef thread, const struct kernel *kernel, enum scope scope);

@@ -11,6 +11,17 @@ enum {
 
 enum gpu_shuffle { GPU_SHUFFLE_AT, GPU_SHUFFLE_UP, GPU_SHUFFLE_DOWN, GPU_SHUFFLE_XOR };
 
+// The lane whose value `lane` gets.
+static inline uint32_t gpu_shuffle_source(enum gpu_shuffle kind, uint32_t n, uint32_t width, uint32_t lane) {
+    uint32_t first = lane & ~(width - 1), last = first + width - 1;
+    switch (kind) {
+    case GPU_SHUFFLE_UP: return lane >= first + n ? lane - n : lane;
+    case GPU_SHUFFLE_DOWN: return lane + n <= last ? lane + n : lane;
+    case GPU_SHUFFLE_XOR: return (lane ^ n) <= last ? lane ^ n : lane;
+    default: return first + (n & (width - 1));
+    }
+}
+
 struct gpu_plan {
     uint64_t dimensions, reduces;
     uint64_t result_bytes; // 0 if it is sized at the launch

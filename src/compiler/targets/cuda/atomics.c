@@ -2,7 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/edit.h"
-#include "ir/passes.h"
+#include "targets/gpu/plain_atomics.h"
 
 // The host may touch memory only after a wait, so nothing need be ordered beyond the device.
 static unsigned device_scope(void) { return LLVMGetSyncScopeID(ir_context(), "device", strlen("device")); }
@@ -28,27 +28,9 @@ static void add_negation(LLVMValueRef update) {
     LLVMSetAtomicRMWBinOp(update, LLVMAtomicRMWBinOpFAdd);
 }
 
-// A function that does what the instruction does, in plain loads and stores.
-static LLVMValueRef plain_form(LLVMValueRef atomic, LLVMValueRef *operands, unsigned count) {
-    LLVMTypeRef types[3];
-    for (unsigned k = 0; k < count; k++) types[k] = LLVMTypeOf(operands[k]);
-    LLVMValueRef function =
-        LLVMAddFunction(ir_module_of(atomic), "hd.plain", LLVMFunctionType(LLVMTypeOf(atomic), types, count, false));
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, ""));
-    LLVMValueRef copy = ir_insert_copy(builder, atomic);
-    for (unsigned k = 0; k < count; k++) LLVMSetOperand(copy, k, LLVMGetParam(function, k));
-    LLVMBuildRet(builder, ir_has_kind(copy, LLVMVoidTypeKind) ? NULL : copy);
-    ir_run_function_passes(function, "lower-atomic", NULL);
-    return function;
-}
-
 // An atomic instruction faults on a thread's own variable, which needs none.
 static void avoid_in_local_memory(LLVMValueRef atomic) {
-    LLVMValueRef operands[3], function = ir_function_of(atomic);
-    unsigned count = (unsigned)LLVMGetNumOperands(atomic);
-    for (unsigned k = 0; k < count; k++) operands[k] = LLVMGetOperand(atomic, k);
+    LLVMValueRef function = ir_function_of(atomic);
     LLVMBasicBlockRef before = ir_split_before(atomic), elsewhere = ir_split_before(LLVMGetNextInstruction(atomic));
     LLVMBasicBlockRef local = ir_new_block(function, "local"),
                       after = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(elsewhere), 0);
@@ -58,7 +40,7 @@ static void avoid_in_local_memory(LLVMValueRef atomic) {
         ir_call_intrinsic(builder, "llvm.nvvm.isspacep.local", NULL, 0, IR_VALUES(ir_accessed_pointer(atomic)));
     LLVMBuildCondBr(builder, is_local, local, elsewhere);
     LLVMPositionBuilderAtEnd(builder, local);
-    LLVMValueRef plain = ir_call(builder, plain_form(atomic, operands, count), operands, count);
+    LLVMValueRef plain = call_plain_form(builder, atomic, ir_accessed_pointer(atomic));
     LLVMBuildBr(builder, after);
     if (ir_has_kind(atomic, LLVMVoidTypeKind)) return;
     LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(after));

@@ -10,8 +10,6 @@
 #include "targets/gpu/reports.h"
 
 enum {
-    PARAMETER_BYTES = 4096, // the hardware's limit
-    PARAMETER_ALIGNMENT = 16,
     SHORT_INSTRUCTIONS = 80,
     GATHERED_BYTES = 64, // for each lane; more would cost a reduction's main loop its occupancy
     MOST_RESULTS_PER_LANE = 16,
@@ -170,13 +168,15 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
 
 // Padding must exit before a barrier, and then cannot help to combine results. So a reduction with barriers and a block
 // of unknown size gets two entry points; the padded one has the smaller fan, which is the one that bounds the memory.
-static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigned number) {
+static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigned number,
+                         const struct gpu_model *model) {
     enum barriers barriers = built->barriers;
     const struct kernel *kernel = built->kernel;
     built->arguments_in_buffer =
         kernel->argument_bytes &&
-        (kernel->argument_alignment > PARAMETER_ALIGNMENT ||
-         kernel->argument_bytes + round_up(sizeof(struct hd_gpu_call), PARAMETER_ALIGNMENT) > PARAMETER_BYTES);
+        (kernel->argument_alignment > model->parameter_alignment ||
+         kernel->argument_bytes + round_up(sizeof(struct hd_gpu_call), model->parameter_alignment) >
+             model->parameter_bytes);
     unsigned threads = known_threads(kernel);
     bool reduces = kernel->reductions->len, may_pad = !threads || threads % HD_GPU_STRIP;
     bool has_two = reduces && barriers == BARRIERS_UNIFORM && !threads;
@@ -190,8 +190,8 @@ static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigne
         entries[HD_GPU_BATCHED] = build_entry(built, module, entry_name(kernel, number, "_batched"), false, false, built->batch.size);
 }
 
-void build_entries(LLVMModuleRef module, GPtrArray *kernels) {
-    for (unsigned k = 0; k < kernels->len; k++) build_kernel(kernels->pdata[k], module, k);
+void build_entries(LLVMModuleRef module, GPtrArray *kernels, const struct gpu_model *model) {
+    for (unsigned k = 0; k < kernels->len; k++) build_kernel(kernels->pdata[k], module, k, model);
     g_autoptr(GPtrArray) entries = entry_points(kernels);
     inline_library(module, entries);
 }

@@ -4,6 +4,7 @@
 #include "device/gpu/plan.h"
 #include "targets/gpu/batches.h"
 #include "targets/gpu/meetings.h"
+#include "targets/gpu/model.h"
 
 struct entry {
     const struct kernel *kernel;
@@ -28,7 +29,7 @@ struct gpu_kernel {
 
 // Takes a list of struct gpu_kernel, whose parts call only the device library and the C library. Leaves the module with
 // their entry points, in which the former is inlined.
-void build_entries(LLVMModuleRef module, GPtrArray *kernels);
+void build_entries(LLVMModuleRef module, GPtrArray *kernels, const struct gpu_model *model);
 
 // Each struct entry once.
 GPtrArray *entry_points(GPtrArray *kernels);

@@ -40,18 +40,19 @@ static void prepare_library(LLVMModuleRef module) {
     ir_run_passes(module, "function(lower-expect,sroa<preserve-cfg>)", NULL);
 }
 
-GPtrArray *build_gpu_kernels(const struct target_job *job, LLVMTargetMachineRef machine) {
+GPtrArray *build_gpu_kernels(const struct target_job *job, const struct gpu_model *model) {
     LLVMModuleRef module = job->device;
     GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
     each(struct kernel *, kernel, job->kernels) list_add(all, lower_parts(job, kernel));
-    retarget_module(module, machine);
+    retarget_module(module, model->machine);
     if (error_count()) return all;
     prepare_library(module);
     each(struct gpu_kernel *, built, all) {
-        built->barriers = lower_meetings(kernel_part(built->kernel, module, PART_THREAD), built->kernel, machine);
-        built->batch = build_batch(built->kernel, module, machine);
+        LLVMValueRef thread = kernel_part(built->kernel, module, PART_THREAD);
+        if (!model->lowers_meetings_itself) built->barriers = lower_meetings(thread, built->kernel, model->machine);
+        built->batch = model->machine ? build_batch(built->kernel, module, model->machine) : (struct batch){.size = 1};
     }
-    build_entries(module, all);
+    build_entries(module, all, model);
     ir_verify(module, "building GPU entry points");
     return all;
 }

@@ -5,7 +5,7 @@
 #include "targets/target.h"
 
 // Gives a struct gpu_kernel for each kernel, and leaves the device module with their entry points.
-GPtrArray *build_gpu_kernels(const struct target_job *job, LLVMTargetMachineRef machine);
+GPtrArray *build_gpu_kernels(const struct target_job *job, const struct gpu_model *model);
 
 // Links in the C library too. Reports a failure and gives false.
 bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *libc_path,

@@ -41,7 +41,8 @@ static void retarget_instruction(struct layouts layouts, LLVMValueRef instructio
 }
 
 void retarget_module(LLVMModuleRef module, LLVMTargetMachineRef machine) {
-    struct layouts layouts = {LLVMGetModuleDataLayout(module), LLVMCreateTargetDataLayout(machine)};
+    LLVMTargetDataRef host = LLVMGetModuleDataLayout(module);
+    struct layouts layouts = {host, machine ? LLVMCreateTargetDataLayout(machine) : host};
     ir_foreach_function(function, module)
         ir_foreach_in_function(instruction, function) retarget_instruction(layouts, instruction);
     ir_foreach_global(global, module) {
@@ -55,6 +56,7 @@ void retarget_module(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     }
     // With debug information, the driver would not optimise.
     LLVMStripModuleDebugInfo(module);
+    if (!machine) return;
     char *triple = LLVMGetTargetMachineTriple(machine);
     LLVMSetTarget(module, triple);
     LLVMSetModuleDataLayout(module, layouts.gpu);

@@ -5,5 +5,5 @@
 
 #include "ir/ir.h"
 
-// Reports what cannot be moved.
+// Reports what cannot be moved. Without a machine, the triple and the layout stay.
 void retarget_module(LLVMModuleRef module, LLVMTargetMachineRef machine);

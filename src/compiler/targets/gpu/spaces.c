@@ -6,8 +6,7 @@
 #include "ir/passes.h"
 #include "targets/gpu/origins.h"
 
-// Only this kernel can make a pointer to its own local, shared or parameter memory.
-static bool own_memory_escapes(LLVMValueRef entry) {
+bool own_memory_escapes(LLVMValueRef entry) {
     for (LLVMValueRef parameter = LLVMGetFirstParam(entry); parameter; parameter = LLVMGetNextParam(parameter))
         if (address_escapes(parameter, entry)) return true;
     ir_foreach_in_function(instruction, entry)
@@ -18,7 +17,7 @@ static bool own_memory_escapes(LLVMValueRef entry) {
     return false;
 }
 
-static bool comes_from_host(LLVMValueRef value) {
+bool comes_from_host(LLVMValueRef value) {
     return ir_is(value, LLVMLoad) && LLVMIsAArgument(ir_base_pointer(LLVMGetOperand(value, 0)));
 }
 

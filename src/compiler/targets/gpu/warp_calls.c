@@ -28,19 +28,9 @@ static LLVMValueRef fold(LLVMBuilderRef builder, LLVMValueRef value, unsigned la
     return LLVMIsAConstantInt(folded);
 }
 
-static unsigned source_of(struct shuffle shuffle, unsigned lane) {
-    unsigned first = lane & ~(shuffle.width - 1), last = first + shuffle.width - 1;
-    switch (shuffle.kind) {
-    case GPU_SHUFFLE_UP: return lane >= first + shuffle.n ? lane - shuffle.n : lane;
-    case GPU_SHUFFLE_DOWN: return lane + shuffle.n <= last ? lane + shuffle.n : lane;
-    case GPU_SHUFFLE_XOR: return (lane ^ shuffle.n) <= last ? lane ^ shuffle.n : lane;
-    default: return first + (shuffle.n & (shuffle.width - 1));
-    }
-}
-
 static bool reads(struct shuffle shuffle, const int64_t *sources) {
     for (unsigned lane = 0; lane < GPU_LANES; lane++)
-        if (source_of(shuffle, lane) != sources[lane]) return false;
+        if (gpu_shuffle_source(shuffle.kind, shuffle.n, shuffle.width, lane) != sources[lane]) return false;
     return true;
 }
 

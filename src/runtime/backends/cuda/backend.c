@@ -28,7 +28,7 @@ static struct driver driver = {
 
 static pthread_once_t bound = PTHREAD_ONCE_INIT, started = PTHREAD_ONCE_INIT;
 
-static void bind_cuda(void) { bind_driver(&driver); }
+static void bind_cuda(void) { bind_driver(&driver, &driver.call); }
 static void start_cuda(void) { start_driver(&driver); }
 
 static void start(void) {

@@ -42,7 +42,8 @@ bool refuse(struct gpu *gpu, driver_result result, const char *task, struct prob
         gpu->state = GPU_SHUT_DOWN;
         return refuse_disabled(gpu, problem);
     }
-    return fail(problem, kind == RESULT_NO_MEMORY ? HD_ERROR_OUT_OF_MEMORY : HD_ERROR_DEVICE, GPU " could not %s: %s",
+    hd_status status = kind == RESULT_NO_CODE ? HD_ERROR_NO_CODE : HD_ERROR_DEVICE;
+    return fail(problem, kind == RESULT_NO_MEMORY ? HD_ERROR_OUT_OF_MEMORY : status, GPU " could not %s: %s",
                 NAME_OF(gpu), task, result_in_words(gpu->driver, result).text);
 }
 

@@ -9,7 +9,7 @@
 
 // The library is never closed. Naming dlopen would draw a warning from every static link, where it cannot load a
 // driver.
-void bind_driver(struct driver *driver) {
+void bind_driver(struct driver *driver, void *table) {
     __typeof__(dlopen) *open_library = dlsym(RTLD_DEFAULT, "dlopen");
     if (!open_library) {
         fail(&driver->trouble, HD_ERROR_NO_DEVICE, "a program that is linked with -static cannot load the %s driver",
@@ -28,7 +28,7 @@ void bind_driver(struct driver *driver) {
                  driver->name, driver->library, symbol->name);
             return;
         }
-        memcpy((char *)&driver->call + symbol->offset, &function, sizeof function);
+        memcpy((char *)table + symbol->offset, &function, sizeof function);
     }
     driver->is_bound = true;
 }

@@ -84,6 +84,7 @@ struct driver_constants {
 
 enum result_kind {
     RESULT_REFUSED,
+    RESULT_NO_CODE, // the device cannot run this kernel
     RESULT_NO_MEMORY,
     RESULT_NOT_READY,
     RESULT_SHUT_DOWN, // the driver's exit handler has run
@@ -98,7 +99,7 @@ struct known_result {
 
 struct symbol {
     const char *name;
-    size_t offset; // in struct entry_points
+    size_t offset; // in the table of bind_driver
 };
 
 struct driver {
@@ -123,8 +124,8 @@ struct driver {
     unsigned long long libraries_seen; // by the last search for it in the process; needs LOCK_MEMORY
 };
 
-// Opens the library and finds its entry points. Once.
-void bind_driver(struct driver *driver);
+// Opens the library and puts its entry points in `table`, which is `call` unless that is built on another. Once.
+void bind_driver(struct driver *driver, void *table);
 // Initialises a driver that bind_driver has seen to. Once, with no lock held.
 void start_driver(struct driver *driver);
 // Whether anyone has loaded the library. Cheap, and never loads it.
