@@ -1,0 +1,51 @@
+// What hd_gpu_code.module points at in an "opencl" image. Part of the layout that descriptor.h versions.
+//
+// Each entry point is a SPIR-V module of its own. So a driver compiles only the kernels that run, and a device that
+// lacks a capability refuses only those that declare it.
+#pragma once
+
+#include "gpu.h"
+
+// An entry point has these before the two parameters of gpu.h.
+enum hd_opencl_parameter {
+    HD_OPENCL_CONSTANTS, // a copy of the object's, in device memory
+    HD_OPENCL_SHARED,    // local memory: own_shared_bytes and the block's shared_bytes
+    HD_OPENCL_EXCHANGE,  // local memory: a word for each thread, if shuffles go through it
+    HD_OPENCL_CALL,
+    HD_OPENCL_ARGUMENTS,
+};
+
+enum {
+    HD_OPENCL_LANES = 32,
+    HD_OPENCL_MOST_GROUPS = 1 << 21,  // along an axis of one launch, so that work-items can be counted in 31 bits
+    HD_OPENCL_PARAMETER_BYTES = 1024, // the least that OpenCL lets a device take
+    HD_OPENCL_SHUFFLE_IN_MEMORY = 1,  // the number of a specialisation constant of 32 bits, which is 0 unless set
+};
+
+enum hd_opencl_flag {
+    HD_OPENCL_EXCHANGES = 1,  // it always uses HD_OPENCL_EXCHANGE
+    HD_OPENCL_SHUFFLES = 2,   // it has HD_OPENCL_SHUFFLE_IN_MEMORY
+    HD_OPENCL_HAS_WARPS = 4,  // it needs sub-groups of HD_OPENCL_LANES
+    HD_OPENCL_WARPS_PART = 8, // some sub-groups of a block may make a call that others do not
+    HD_OPENCL_ARGUMENTS_IN_BUFFER = 16,
+};
+
+struct hd_opencl_entry {
+    const char *name;
+    const uint32_t *spirv;
+    uint64_t spirv_bytes;
+    uint64_t flags; // enum hd_opencl_flag
+    uint64_t call_bytes;
+    uint64_t argument_bytes; // a parameter that holds them is rounded up to 8
+    uint64_t own_shared_bytes;
+};
+
+struct hd_opencl_module {
+    uint64_t entry_count;
+    const struct hd_opencl_entry *entries;
+
+    const void *constants; // their copy is aligned to HD_MAX_ALIGNMENT
+    uint64_t constant_bytes;
+    uint64_t address_count;
+    const uint64_t *addresses; // the offsets of the words, aligned or not, to which the copy's address must be added
+};

@@ -1,0 +1,148 @@
+#include "targets/opencl/meetings.h"
+
+#include "abi/opencl.h"
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/passes.h"
+#include "kernel/convergence.h"
+#include "kernel/divergence.h"
+#include "kernel/primitives.h"
+#include "kernel/thread_passes.h"
+#include "targets/opencl/lockstep.h"
+
+#define LOCAL_ID "__spirv_BuiltInLocalInvocationId"
+
+_Static_assert((int)SCOPE_LANES == (int)HD_OPENCL_LANES, "divergence is found for warps of this size");
+
+static bool is_barrier(LLVMValueRef instruction) { return ir_calls(instruction, PRIMITIVE_BARRIER); }
+static bool is_warp_call(LLVMValueRef instruction) { return calls_primitive_with(instruction, PRIMITIVE_CROSSES_LANES); }
+static bool is_either(LLVMValueRef instruction) { return calls_primitive_with(instruction, PRIMITIVE_CONVERGENT); }
+
+// With meetings, no way may end anywhere else, or the others would wait for the thread that took it.
+static void return_instead_of_exiting(LLVMValueRef entry, bool has_meetings) {
+    LLVMBasicBlockRef end = ir_new_block(entry, "end");
+    ir_foreach_block(block, entry) {
+        if (block == end) continue;
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block), before = LLVMGetPreviousInstruction(terminator);
+        bool exits = before && ir_calls(before, "hd_gpu_exit");
+        if (exits) LLVMInstructionEraseFromParent(before);
+        if (exits || ir_is(terminator, LLVMRet) || (has_meetings && ir_is(terminator, LLVMUnreachable)))
+            ir_jump_instead(terminator, end);
+    }
+    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(end);
+    LLVMBuildRetVoid(builder);
+}
+
+// To the analysis, the work-item's number is the index of a thread in a block of one row.
+static Regions *analyse(LLVMValueRef entry, enum scope scope) {
+    static const struct kernel one_row = {.block = {{false, 0}, {true, 1}, {true, 1}}};
+    prepare_control_flow(entry);
+    LLVMValueRef local_id = LLVMGetNamedFunction(LLVMGetGlobalParent(entry), LOCAL_ID);
+    if (local_id) ir_rename(local_id, PRIMITIVE_THREAD_IDX);
+    Regions *regions = find_divergence(entry, &one_row, scope);
+    if (local_id) ir_rename(local_id, LOCAL_ID);
+    return regions;
+}
+
+// The edges that keep code in its source loop must outlast one more analysis.
+static void restore_marks(LLVMValueRef entry) {
+    ir_foreach_block(block, entry) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        if (!ir_is(branch, LLVMBr) || !LLVMIsConditional(branch) || LLVMGetCondition(branch) != ir_bool(false)) continue;
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(branch);
+        LLVMSetCondition(branch, build_never(builder));
+    }
+}
+
+static LLVMValueRef call_meeting(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                                 unsigned count) {
+    LLVMValueRef call = ir_call_named(builder, name, result, arguments, count);
+    describe_convergent(ir_callee(call), IR_MEMORY_ANY);
+    return call;
+}
+
+// The answer is a call of its own, and a pure one until its definition is linked, so that it counts as uniform.
+static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void *context) {
+    LLVMValueRef *counter = context;
+    if (!*counter) {
+        *counter = ir_local(ir_current_function(builder), ir_int(32), "round");
+        g_auto(LLVMBuilderRef) start = ir_builder_at_entry(ir_current_function(builder));
+        LLVMBuildStore(start, ir_i32(0), *counter);
+        call_meeting(start, "hd_opencl_block_prepare_votes", ir_void(), NULL, 0);
+    }
+    LLVMValueRef round = LLVMBuildAdd(builder, ir_load_local(builder, *counter), ir_i32(1), "");
+    LLVMBuildStore(builder, round, *counter);
+    call_meeting(builder, "hd_opencl_block_vote", ir_void(), IR_VALUES(round, wish));
+    LLVMValueRef answer = ir_call_named(builder, "hd_opencl_block_any_voted", ir_int(1), IR_VALUES(round));
+    ir_set_memory(ir_callee(answer), IR_MEMORY_NONE);
+    return answer;
+}
+
+static LLVMValueRef any_in_warp(LLVMBuilderRef builder, LLVMValueRef wish, void *unused) {
+    (void)unused;
+    return LLVMBuildIsNotNull(builder, ir_call_named(builder, PRIMITIVE_BALLOT, ir_int(64), IR_VALUES(wish)), "");
+}
+
+static LLVMValueRef build_shuffle(LLVMBuilderRef builder, const char *name, LLVMValueRef value, LLVMValueRef lane) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef whole = LLVMConstNull(type);
+    value = LLVMBuildFreeze(builder, value, "");
+    lane = LLVMBuildFreeze(builder, lane, "");
+    for (unsigned bit = 0; bit < LLVMGetIntTypeWidth(type); bit += 32) {
+        LLVMValueRef shift = ir_constant(type, bit);
+        LLVMValueRef word = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, value, shift, ""), ir_int(32), "");
+        word = LLVMBuildZExt(builder, call_meeting(builder, name, ir_int(32), IR_VALUES(word, lane)), type, "");
+        whole = LLVMBuildOr(builder, LLVMBuildShl(builder, word, shift, ""), whole, "");
+    }
+    return whole;
+}
+
+static unsigned lower_meeting(LLVMValueRef call, bool in_sub_groups) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    unsigned flags = is_barrier(call) ? 0 : in_sub_groups ? HD_OPENCL_HAS_WARPS : HD_OPENCL_EXCHANGES;
+    LLVMValueRef result = NULL;
+    if (ir_calls(call, PRIMITIVE_BALLOT)) {
+        const char *name = in_sub_groups ? "hd_opencl_ballot" : "hd_opencl_block_ballot";
+        LLVMValueRef vote = LLVMBuildFreeze(builder, LLVMGetOperand(call, 0), "");
+        result = LLVMBuildZExt(builder, call_meeting(builder, name, ir_int(32), IR_VALUES(vote)), ir_int(64), "");
+    } else if (LLVMGetNumArgOperands(call)) {
+        const char *name = in_sub_groups ? "hd_opencl_shuffle" : "hd_opencl_block_shuffle";
+        result = build_shuffle(builder, name, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
+        if (in_sub_groups && LLVMGetFirstUse(call)) flags |= HD_OPENCL_SHUFFLES;
+    } else {
+        call_meeting(builder, flags & HD_OPENCL_HAS_WARPS ? "hd_opencl_warp_sync" : "hd_opencl_block_barrier", ir_void(),
+                     NULL, 0);
+    }
+    ir_replace(call, result);
+    return flags;
+}
+
+// Barriers come first, while the schedule can still put them after all that a finishing thread does.
+static unsigned bring_together(LLVMValueRef entry, bool in_sub_groups) {
+    LLVMValueRef counter = NULL;
+    isolate_meetings(entry, is_either);
+    g_autoptr(Regions) in_block = analyse(entry, SCOPE_BLOCK);
+    bool warps_part = in_sub_groups && some_pass_a_meeting_by(in_block, is_warp_call);
+    keep_in_lockstep(entry, in_block, &(struct lockstep){in_sub_groups ? is_barrier : is_either, any_in_block, &counter});
+    if (!warps_part) return 0;
+    restore_marks(entry);
+    isolate_meetings(entry, is_warp_call);
+    g_autoptr(Regions) in_warp = analyse(entry, SCOPE_WARP);
+    keep_in_lockstep(entry, in_warp, &(struct lockstep){is_warp_call, any_in_warp, NULL});
+    return HD_OPENCL_WARPS_PART;
+}
+
+unsigned lower_opencl_meetings(LLVMValueRef entry, bool has_own_warp_calls) {
+    bool has_meetings = function_calls_primitive_with(entry, PRIMITIVE_CONVERGENT);
+    return_instead_of_exiting(entry, has_meetings);
+    if (!has_meetings) {
+        remove_convergence_marks(entry);
+        return 0;
+    }
+    optimise_thread(entry, NULL);
+    return_instead_of_exiting(entry, true);
+    unsigned flags = bring_together(entry, has_own_warp_calls);
+    ir_foreach_in_function(call, entry)
+        if (is_either(call)) flags |= lower_meeting(call, has_own_warp_calls);
+    return flags;
+}

@@ -1,0 +1,134 @@
+#include "targets/opencl/opencl.h"
+
+#include <stddef.h>
+
+#include "abi/opencl.h"
+#include "ir/build.h"
+#include "ir/passes.h"
+#include "kernel/primitives.h"
+#include "targets/gpu/kernels.h"
+#include "targets/opencl/constants.h"
+#include "targets/opencl/meetings.h"
+#include "targets/opencl/simplify.h"
+#include "targets/opencl/spirv.h"
+
+// There is no machine, so the host's layout of data holds until the last step, which counts in bytes.
+static const struct gpu_model model = {.parameter_bytes = HD_OPENCL_PARAMETER_BYTES - HD_OPENCL_CALL * sizeof(void *),
+                                       .parameter_alignment = 8,
+                                       .lowers_meetings_itself = true};
+
+static void limit_result(LLVMModuleRef module, const char *name, uint64_t least, uint64_t most) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    if (function)
+        LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex,
+                                LLVMCreateConstantRangeAttribute(ir_context(), ir_attribute_kind("range"), 64, &least,
+                                                                 (uint64_t[]){most + 1}));
+}
+
+static void describe_builtins(LLVMModuleRef module) {
+    limit_result(module, "__spirv_BuiltInLocalInvocationId", 0, HD_MAX_BLOCK_THREADS - 1);
+    limit_result(module, "__spirv_BuiltInWorkgroupSize", 1, HD_MAX_BLOCK_THREADS);
+    limit_result(module, "__spirv_BuiltInWorkgroupId", 0, HD_OPENCL_MOST_GROUPS - 1);
+    limit_result(module, "__spirv_BuiltInNumWorkgroups", 1, HD_OPENCL_MOST_GROUPS);
+}
+
+static void refuse(const struct kernel *kernel, const char *what) {
+    error_at(kernel->place, "this kernel needs '%s', for which the opencl target has no SPIR-V", what);
+    remedy("write it with the standard types and operators, or leave opencl out of --hd-targets");
+}
+
+static bool simplify(LLVMValueRef function, const struct kernel *kernel) {
+    LLVMValueRef unknown = simplify_for_spirv(function);
+    if (!unknown) return true;
+    char *text = LLVMPrintValueToString(unknown);
+    refuse(kernel, g_strstrip(strstr(text, " = ") ? strstr(text, " = ") + 2 : text));
+    LLVMDisposeMessage(text);
+    return false;
+}
+
+static void save_spirv(GBytes *spirv, const char *stem) {
+    g_autofree char *path = g_strconcat(stem, ".spv", NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(path, g_bytes_get_data(spirv, NULL), (gssize)g_bytes_get_size(spirv), &error))
+        error_at(NOWHERE, "%s", error->message);
+}
+
+static LLVMValueRef embed(LLVMModuleRef host, GBytes *spirv) {
+    LLVMValueRef data = LLVMConstStringInContext2(ir_context(), g_bytes_get_data(spirv, NULL), g_bytes_get_size(spirv), true);
+    return ir_record(host, "hd.spirv", &data, 1);
+}
+
+// Adds the words of a struct hd_opencl_entry to the table.
+static void compile_entry(const struct target_job *job, const struct entry *entry, uint64_t flags,
+                          GHashTable *constants, GPtrArray *table) {
+    const struct kernel *kernel = entry->kernel;
+    LLVMValueRef function = LLVMGetNamedFunction(job->device, entry->name), words[IR_WORDS(struct hd_opencl_entry)];
+    struct rewritten_entry alone = rewrite_entry(function, constants);
+    if (alone.refusal) {
+        refuse(kernel, alone.refusal);
+        return;
+    }
+    bool has_known_block = entry->plan.block[0] && entry->plan.block[1] && entry->plan.block[2];
+    require_sizes(alone.function, has_known_block ? entry->most_threads : 0, flags & HD_OPENCL_HAS_WARPS);
+    ir_verify(alone.module, "rewriting for SPIR-V");
+    g_autofree char *stem = job->settings->stem ? g_strconcat(job->settings->stem, ".", entry->name, NULL) : NULL;
+    ir_save(alone.module, stem, "spirv");
+    g_autoptr(GBytes) spirv = emit_spirv(alone.module);
+    LLVMDisposeModule(alone.module);
+    if (stem) save_spirv(spirv, stem);
+
+    if (kernel->argument_bytes && !by_value_bytes(function, 1)) flags |= HD_OPENCL_ARGUMENTS_IN_BUFFER;
+#define FIELD(name) IR_FIELD(words, struct hd_opencl_entry, name)
+    FIELD(name) = ir_string(job->host, entry->name);
+    FIELD(spirv) = embed(job->host, spirv);
+    FIELD(spirv_bytes) = ir_i64((int64_t)g_bytes_get_size(spirv));
+    FIELD(flags) = ir_i64((int64_t)flags);
+    FIELD(call_bytes) = ir_i64((int64_t)by_value_bytes(function, 0));
+    FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
+    FIELD(own_shared_bytes) = ir_i64((int64_t)alone.own_shared_bytes);
+#undef FIELD
+    for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(table, words[k]);
+}
+
+static void compile(struct target_job *job, GPtrArray *built, GHashTable *with_warp_calls) {
+    LLVMModuleRef module = job->device;
+    g_autoptr(GPtrArray) entries = entry_points(built);
+    g_autoptr(GHashTable) flags = map_new();
+    LLVMSetTarget(module, SPIRV_TRIPLE);
+    describe_builtins(module);
+    each(struct entry *, entry, entries) {
+        LLVMValueRef function = LLVMGetNamedFunction(module, entry->name);
+        LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
+        map_put(flags, entry, GUINT_TO_POINTER(lower_opencl_meetings(function, set_has(with_warp_calls, entry->kernel))));
+    }
+    ir_verify(module, "keeping threads in lockstep");
+    g_autofree char *libc = g_build_filename(job->settings->library_directory, "opencl-libc.bc", NULL);
+    if (!optimise_for_spirv(module, libc)) return;
+    ir_save(module, job->settings->stem, "opencl");
+    each(struct entry *, entry, entries)
+        if (!simplify(LLVMGetNamedFunction(module, entry->name), entry->kernel)) return;
+    ir_foreach_function(function, module)
+        if (LLVMGetLinkage(function) != LLVMExternalLinkage && !simplify(function, job->kernels->pdata[0])) return;
+
+    LLVMValueRef words[IR_WORDS(struct hd_opencl_module)] = {0};
+    g_autoptr(GHashTable) constants = export_constants(module, job->host, words);
+    g_autoptr(GPtrArray) table = list_new();
+    each(struct entry *, entry, entries) compile_entry(job, entry, GPOINTER_TO_UINT(map_get(flags, entry)), constants, table);
+    IR_FIELD(words, struct hd_opencl_module, entry_count) = ir_i64(entries->len);
+    IR_FIELD(words, struct hd_opencl_module, entries) = ir_record(job->host, "hd.table", (LLVMValueRef *)table->pdata, table->len);
+    describe_gpu_kernels(job, built, ir_record(job->host, "hd.opencl", words, G_N_ELEMENTS(words)),
+                         sizeof(struct hd_opencl_module), NULL);
+}
+
+static void generate(struct target_job *job) {
+    g_autoptr(GHashTable) with_warp_calls = map_new();
+    each(struct kernel *, kernel, job->kernels)
+        if (function_calls_primitive_with(kernel_part(kernel, job->device, PART_THREAD), PRIMITIVE_CROSSES_LANES))
+            set_add(with_warp_calls, kernel);
+    g_autoptr(GPtrArray) built = build_gpu_kernels(job, &model);
+    if (!error_count()) compile(job, built, with_warp_calls);
+    LLVMDisposeModule(job->device);
+}
+
+const struct target opencl_target = {
+    .name = "opencl", .warp_sizes = HD_OPENCL_LANES, .lowers = gpu_lowered_primitives, .generate = generate};

@@ -1,0 +1,69 @@
+#include "targets/opencl/simplify.h"
+
+#include "abi/descriptor.h"
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/passes.h"
+#include "kernel/device_module.h"
+#include "targets/gpu/libc.h"
+#include "targets/opencl/atomics.h"
+#include "targets/opencl/copies.h"
+#include "targets/opencl/divisions.h"
+#include "targets/opencl/intrinsics.h"
+#include "targets/opencl/plain_types.h"
+
+// The driver optimises for its device. This only makes the code small, and shows where pointers lead.
+#define TIDY "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg"
+
+static bool has_plain_signature(LLVMValueRef function) {
+    for (unsigned k = 0; k < LLVMCountParams(function); k++)
+        if (!is_plain_type(LLVMTypeOf(LLVMGetParam(function, k))) ||
+            LLVMGetEnumAttributeAtIndex(function, k + 1, ir_attribute_kind("byval")))
+            return false;
+    return is_plain_type(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+}
+
+// Only an entry point has the addresses of shared memory.
+static void settle_inlining(LLVMValueRef function) {
+    bool is_small = g_str_has_prefix(ir_name(function), "hd_opencl_") || g_str_has_prefix(ir_name(function), "hd.plain");
+    remove_host_attributes(function);
+    if (is_small || !has_plain_signature(function)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
+}
+
+bool optimise_for_spirv(LLVMModuleRef module, const char *libc_path) {
+    // Calls with constant arguments are folded before the library's definitions hide what they are.
+    ir_run_passes(module, "function(sccp,sroa,early-cse,simplifycfg," INSTCOMBINE "),globaldce", NULL);
+    if (!link_gpu_libc(module, libc_path)) return false;
+    ir_foreach_function(function, module) {
+        narrow_atomics(function);
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMExternalLinkage) settle_inlining(function);
+    }
+    ir_run_passes(module,
+                  "always-inline,cgscc(inline,function(lower-expect," TIDY ",loop(loop-unroll-full),sroa,"
+                  "lower-constant-intrinsics,sccp," INSTCOMBINE ",adce,simplifycfg)),globaldce",
+                  NULL);
+    return true;
+}
+
+static void count_in_bytes(LLVMValueRef step) {
+    bool is_in_bytes = LLVMGetGEPSourceElementType(step) == ir_int(8) && LLVMGetNumOperands(step) == 2 &&
+                       LLVMTypeOf(LLVMGetOperand(step, 1)) == ir_int(64);
+    if (is_in_bytes) return;
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(step);
+    LLVMValueRef bytes = ir_advance(builder, LLVMGetOperand(step, 0), ir_byte_offset(builder, step));
+    if (LLVMIsAInstruction(bytes)) LLVMSetIsInBounds(bytes, LLVMIsInBounds(step));
+    ir_replace(step, bytes);
+}
+
+LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
+    ir_run_function_passes(function, "expand-reductions,scalarizer<load-store>,lower-switch,unreachableblockelim", NULL);
+    expand_copies(function);
+    expand_intrinsics(function);
+    expand_wide_divisions(function);
+    ir_foreach_in_function(step, function)
+        if (ir_is(step, LLVMGetElementPtr)) count_in_bytes(step);
+    ir_run_function_passes(function, "instsimplify,adce", NULL);
+    LLVMValueRef unknown = reduce_to_plain_types(function);
+    if (!unknown) ir_run_function_passes(function, "instsimplify,adce", NULL);
+    return unknown;
+}
