@@ -25,6 +25,7 @@ struct chain {
     GHashTable *passed; // for each node, how many stations come before it
     GPtrArray *blocks;  // of struct cfg_block
     GHashTable *stages; // the same count for each of those, plus 1
+    GHashTable *ways;   // the number of each block that a thread may be bound for
 };
 
 void isolate_meetings(LLVMValueRef function, bool (*is_meeting)(LLVMValueRef)) {
@@ -88,14 +89,14 @@ static const struct step *first_step_around(const Schedule *schedule, const stru
 }
 
 static LLVMValueRef way_to(const struct chain *chain, LLVMBasicBlockRef block) {
-    return ir_i32(cfg_find(chain->regions->cfg, block)->order);
+    if (!set_has(chain->ways, block)) map_put(chain->ways, block, ir_i32(g_hash_table_size(chain->ways)));
+    return map_get(chain->ways, block);
 }
 
 static bool repeats_with_meeting(const struct chain *chain, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
     return is_back_edge(chain->regions, from, to) && set_has(chain->with_meetings, entered_node(chain->regions, to));
 }
 
-// The edges of the graph are those from before any chain, which may have been led to this one's start.
 static void lead_through_stations(const struct chain *chain, const struct cfg_block *from) {
     unsigned stage = GPOINTER_TO_UINT(map_get(chain->stages, from->block));
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from->block);
@@ -187,8 +188,9 @@ void keep_in_lockstep(LLVMValueRef function, const Regions *regions, const struc
         g_autoptr(GPtrArray) blocks = list_new();
         g_autoptr(GHashTable) passed = map_new();
         g_autoptr(GHashTable) stages = map_new();
+        g_autoptr(GHashTable) ways = map_new();
         struct chain chain = {
-            function, ir_local(function, ir_int(32), "way"), regions, with_meetings, stations, passed, blocks, stages};
+            function, ir_local(function, ir_int(32), "way"), regions, with_meetings, stations, passed, blocks, stages, ways};
         place_step(&chain, first_step_around(schedule, schedule->root, span), span);
         add_station(&chain, NULL, NULL);
         add_ways_in(&chain);

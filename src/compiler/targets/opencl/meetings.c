@@ -11,6 +11,7 @@
 #include "targets/opencl/lockstep.h"
 
 #define LOCAL_ID "__spirv_BuiltInLocalInvocationId"
+#define ANY_VOTED "hd_opencl_block_any_voted"
 
 _Static_assert((int)SCOPE_LANES == (int)HD_OPENCL_LANES, "divergence is found for warps of this size");
 
@@ -61,7 +62,7 @@ static LLVMValueRef call_meeting(LLVMBuilderRef builder, const char *name, LLVMT
     return call;
 }
 
-// The answer is a call of its own, and a pure one until its definition is linked, so that it counts as uniform.
+// The answer is a call of its own, and for now a pure one, so that it counts as uniform.
 static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void *context) {
     LLVMValueRef *counter = context;
     if (!*counter) {
@@ -73,7 +74,7 @@ static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void
     LLVMValueRef round = LLVMBuildAdd(builder, ir_load_local(builder, *counter), ir_i32(1), "");
     LLVMBuildStore(builder, round, *counter);
     call_meeting(builder, "hd_opencl_block_vote", ir_void(), IR_VALUES(round, wish));
-    LLVMValueRef answer = ir_call_named(builder, "hd_opencl_block_any_voted", ir_int(1), IR_VALUES(round));
+    LLVMValueRef answer = ir_call_named(builder, ANY_VOTED, ir_int(1), IR_VALUES(round));
     ir_set_memory(ir_callee(answer), IR_MEMORY_NONE);
     return answer;
 }
@@ -142,7 +143,9 @@ unsigned lower_opencl_meetings(LLVMValueRef entry, bool has_own_warp_calls) {
     optimise_thread(entry, NULL);
     return_instead_of_exiting(entry, true);
     unsigned flags = bring_together(entry, has_own_warp_calls);
-    ir_foreach_in_function(call, entry)
+    ir_foreach_in_function(call, entry) {
+        if (ir_calls(call, ANY_VOTED)) ir_set_memory(ir_callee(call), IR_MEMORY_ANY);
         if (is_either(call)) flags |= lower_meeting(call, has_own_warp_calls);
+    }
     return flags;
 }
