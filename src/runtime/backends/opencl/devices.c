@@ -1,0 +1,137 @@
+// Lists the devices, which makes no context.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl.h"
+
+enum { MOST_PLATFORMS = 16, LEAST_SHARED_BYTES = 16 << 10 };
+
+struct driver_context opencl_devices[MOST_DEVICES];
+int opencl_device_count;
+static struct platform platforms[MOST_PLATFORMS];
+
+// Each of these gives nothing if the device does not know the question.
+static uint64_t ask_number(cl_device_id device, uint32_t question, size_t bytes) {
+    uint64_t number = 0;
+    return cl.clGetDeviceInfo(device, question, bytes, &number, NULL) ? 0 : number;
+}
+
+// Zeros follow it. Gives NULL only if memory is short.
+static void *ask_list(cl_device_id device, uint32_t question) {
+    size_t bytes = 0;
+    if (cl.clGetDeviceInfo(device, question, 0, NULL, &bytes)) bytes = 0;
+    void *list = calloc(1, bytes + 3 * sizeof(size_t));
+    if (list && bytes) cl.clGetDeviceInfo(device, question, bytes, list, NULL);
+    return list;
+}
+
+static void ask_text(cl_device_id device, uint32_t question, char *text, size_t room) {
+    char *whole = ask_list(device, question);
+    (void)snprintf(text, room, "%s", whole ? whole : "");
+    free(whole);
+}
+
+static bool lists_word(const char *list, const char *word) {
+    for (const char *at = list; at && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[strlen(word)] == ' ' || !at[strlen(word)])) return true;
+    return false;
+}
+
+bool has_extension(const struct driver_context *device, const char *name) { return lists_word(device->extensions, name); }
+
+static int least(uint64_t a, int b) { return a < (uint64_t)b ? (int)a : b; }
+
+static void measure(struct driver_context *device) {
+    cl_device_id id = device->id;
+    size_t *sizes = ask_list(id, OPENCL_DEVICE_SUB_GROUP_SIZES_INTEL), *extents = ask_list(id, OPENCL_DEVICE_MAX_WORK_ITEM_SIZES);
+    for (const size_t *size = sizes; size && *size; size++) device->has_warps |= *size == HD_OPENCL_LANES;
+    int *attributes = device->attributes;
+    int threads = least(ask_number(id, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t)), HD_MAX_BLOCK_THREADS);
+    attributes[WARP_SIZE] = HD_OPENCL_LANES;
+    attributes[BLOCK_THREADS] = least(extents ? extents[0] : 0, threads) / HD_GPU_STRIP * HD_GPU_STRIP;
+    attributes[BLOCK_Z] = least(extents ? extents[2] : 0, threads);
+    attributes[GRID] = HD_OPENCL_MOST_GROUPS;
+    attributes[UNITS] = (int)ask_number(id, OPENCL_DEVICE_MAX_COMPUTE_UNITS, 4);
+    attributes[SHARED_BYTES] = least(ask_number(id, OPENCL_DEVICE_LOCAL_MEM_SIZE, 8), 1 << 30) - EXCHANGE_BYTES;
+    attributes[CONCURRENT_ACCESS] = ask_number(id, OPENCL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 8) &
+                                    OPENCL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL;
+    device->memory_bytes = ask_number(id, OPENCL_DEVICE_GLOBAL_MEM_SIZE, 8);
+    device->is_cpu = ask_number(id, OPENCL_DEVICE_TYPE, 8) & OPENCL_DEVICE_TYPE_CPU;
+    device->has_generic_pointers = ask_number(id, OPENCL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 4);
+    device->rounds_correctly = ask_number(id, OPENCL_DEVICE_SINGLE_FP_CONFIG, 8) & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    // On a CPU, PoCL makes each sub-group call a barrier of the whole work-group, and no query tells of that.
+    device->warps_may_part = !device->is_cpu || strcmp(device->platform->name, "Portable Computing Language") != 0;
+    free(sizes);
+    free(extents);
+}
+
+static bool bind_memory_functions(struct platform *platform) {
+    bool has_all = true;
+    void *function;
+#define BIND(name, ...)                                                                                                \
+    function = cl.clGetExtensionFunctionAddressForPlatform(platform->id, #name);                                       \
+    memcpy((void *)&platform->memory.name, (void *)&function, sizeof function);                                        \
+    has_all &= function != NULL;
+    OPENCL_MEMORY_FUNCTIONS(BIND)
+#undef BIND
+    return has_all;
+}
+
+// What no kernel can do without, or NULL.
+static const char *essential_lack(const struct driver_context *device) {
+    char versions[512];
+    ask_text(device->id, OPENCL_DEVICE_IL_VERSION, versions, sizeof versions);
+    if (!lists_word(versions, "SPIR-V_1.4")) return "SPIR-V 1.4";
+    if (!has_extension(device, "cl_intel_unified_shared_memory") || !bind_memory_functions(device->platform))
+        return "unified shared memory (cl_intel_unified_shared_memory)";
+    if (device->attributes[BLOCK_THREADS] < HD_GPU_FOR_THREADS) return "work-groups of 256 work-items";
+    return device->attributes[SHARED_BYTES] < LEAST_SHARED_BYTES ? "20 KiB of local memory" : NULL;
+}
+
+static void add_devices(struct platform *platform, uint64_t types, struct problem *problem) {
+    cl_device_id ids[MOST_DEVICES];
+    uint32_t count = 0;
+    if (cl.clGetDeviceIDs(platform->id, types, MOST_DEVICES, ids, &count)) return;
+    for (uint32_t k = 0; k < count && k < MOST_DEVICES && opencl_device_count < MOST_DEVICES; k++) {
+        struct driver_context *device = &opencl_devices[opencl_device_count];
+        *device = (struct driver_context){platform, ids[k], .extensions = ask_list(ids[k], OPENCL_DEVICE_EXTENSIONS)};
+        ask_text(ids[k], OPENCL_DEVICE_NAME, device->name, sizeof device->name);
+        ask_text(ids[k], OPENCL_DRIVER_VERSION, device->driver_version, sizeof device->driver_version);
+        measure(device);
+        const char *lack = essential_lack(device);
+        if (lack) append_to_problem(problem, "; '%s' of %s lacks %s", device->name, platform->name, lack);
+        if (lack) free(device->extensions);
+        else opencl_device_count++;
+    }
+}
+
+bool find_opencl_devices(struct problem *problem) {
+    cl_platform_id ids[MOST_PLATFORMS];
+    uint32_t count = 0;
+    if (cl.clGetPlatformIDs(MOST_PLATFORMS, ids, &count) || !count)
+        return fail(problem, HD_ERROR_NO_DEVICE, "the OpenCL loader finds no driver; install the one for your device");
+    if (count > MOST_PLATFORMS) count = MOST_PLATFORMS;
+    fail(problem, HD_ERROR_NO_DEVICE, "OpenCL has no device that Heddle can use");
+    for (uint32_t k = 0; k < count; k++) {
+        platforms[k].id = ids[k];
+        cl.clGetPlatformInfo(ids[k], OPENCL_PLATFORM_NAME, sizeof platforms[k].name - 1, platforms[k].name, NULL);
+        add_devices(&platforms[k], OPENCL_DEVICE_TYPE_GPU | OPENCL_DEVICE_TYPE_ACCELERATOR, problem);
+    }
+    for (uint32_t k = 0; k < count; k++) add_devices(&platforms[k], OPENCL_DEVICE_TYPE_CPU, problem);
+    return opencl_device_count;
+}
+
+driver_result opencl_count_devices(int *count) { return *count = opencl_device_count, 0; }
+driver_result opencl_find_device(int *device, int ordinal) { return *device = ordinal, 0; }
+driver_result opencl_device_memory(size_t *bytes, int device) { return *bytes = opencl_devices[device].memory_bytes, 0; }
+
+driver_result opencl_device_name(char *name, int room, int device) {
+    (void)snprintf(name, (size_t)room, "%s", opencl_devices[device].name);
+    return 0;
+}
+
+driver_result opencl_device_attribute(int *value, unsigned attribute, int device) {
+    *value = attribute < NO_ATTRIBUTE ? opencl_devices[device].attributes[attribute] : 0;
+    return 0;
+}

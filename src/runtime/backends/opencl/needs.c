@@ -1,0 +1,31 @@
+// A SPIR-V module starts with the capabilities that it uses. A driver that lacks one may fail without a word, or crash.
+#include "opencl.h"
+
+enum { HEADER_WORDS = 5, CAPABILITY_INSTRUCTION = 2 << 16 | 17, GENERIC_POINTER = 38 };
+
+static const struct {
+    uint32_t capability;
+    const char *extension, *words;
+} needs[] = {
+#define NEED(capability, extension, words) {capability, extension, words ": " extension}
+    NEED(9, "cl_khr_fp16", "half precision"),
+    NEED(10, "cl_khr_fp64", "double precision"),
+    NEED(12, "cl_khr_int64_base_atomics", "64-bit atomics"),
+    NEED(12, "cl_khr_int64_extended_atomics", "64-bit atomics"),
+    NEED(64, "cl_khr_subgroup_ballot", "ballots"),
+    NEED(65, "cl_khr_subgroup_shuffle", "shuffles"),
+#undef NEED
+};
+
+const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry) {
+    for (const uint32_t *at = entry->spirv + HEADER_WORDS; at[0] == CAPABILITY_INSTRUCTION; at += 2) {
+        if (at[1] == GENERIC_POINTER && !device->has_generic_pointers) return "the generic address space";
+        for (size_t k = 0; k < sizeof needs / sizeof *needs; k++)
+            if (at[1] == needs[k].capability && !has_extension(device, needs[k].extension)) return needs[k].words;
+    }
+    if (entry->flags & HD_OPENCL_HAS_WARPS && !device->has_warps)
+        return "sub-groups of 32 work-items: cl_intel_required_subgroup_size";
+    if (entry->flags & HD_OPENCL_WARPS_PART && !device->warps_may_part)
+        return "warp calls that only some warps of a block make";
+    return NULL;
+}
