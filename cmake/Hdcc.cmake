@@ -25,6 +25,7 @@ function(hdcc_object output source)
     COMMAND "${HEDDLE_HDCC}" ${HEDDLE_HDCC_FLAGS} ${HEDDLE_WARNINGS} ${ARGN}
             -MD -MF "${output}.d" -c "${source}" -o "${output}"
     DEPENDS ${HEDDLE_HDCC_DEPENDS} heddle_device_library "${source}" ${HEDDLE_DEVICE_BITCODE} ${HEDDLE_GPU_LIBC}
+            ${HEDDLE_OPENCL_LIBC}
     DEPFILE "${output}.d"
     VERBATIM)
 endfunction()
@@ -33,6 +34,9 @@ set(HEDDLE_DEVICE_BITCODE common ${HEDDLE_BUILT_TARGETS})
 list(TRANSFORM HEDDLE_DEVICE_BITCODE REPLACE "^.+$" "${PROJECT_BINARY_DIR}/lib/heddle/\\0.bc")
 if(HEDDLE_HAS_LIBCLC)
   set(HEDDLE_GPU_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/cuda-libc.bc")
+endif()
+if(opencl IN_LIST HEDDLE_BUILT_TARGETS)
+  set(HEDDLE_OPENCL_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/opencl-libc.bc")
 endif()
 
 # hdcc_program(TARGET SOURCES file... [OUTPUT path] [FLAGS flag...] [LINK argument...] [DEPENDS file-or-target...])

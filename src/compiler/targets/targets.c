@@ -5,8 +5,9 @@
 #include "targets/check/check.h"
 #include "targets/cpu/cpu.h"
 #include "targets/cuda/cuda.h"
+#include "targets/opencl/opencl.h"
 
-const struct target *const known_targets[] = {&cpu_target, &cuda_target, &check_target, NULL};
+const struct target *const known_targets[] = {&cpu_target, &cuda_target, &opencl_target, &check_target, NULL};
 
 static const struct target *find_target(const char *name) {
     for (const struct target *const *target = known_targets; *target; target++)
@@ -18,7 +19,7 @@ static void refuse_name(const char *name, const char *origin) {
     g_autoptr(GString) known = g_string_new(NULL);
     for (const struct target *const *target = known_targets; *target; target++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*target)->name);
-    if (g_regex_match_simple("^(hip(:.*)?|opencl)$", name, G_REGEX_CASELESS, 0))
+    if (g_regex_match_simple("^hip(:.*)?$", name, G_REGEX_CASELESS, 0))
         error_at(NOWHERE, "%s: this release of hdcc cannot build for '%s'; it has: %s", origin, name, known->str);
     else
         error_at(NOWHERE,

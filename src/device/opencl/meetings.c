@@ -14,7 +14,9 @@ __attribute__((const)) uint32_t specialisation(int number, uint32_t otherwise) S
 extern SHARED uint32_t hd_opencl_exchange[];
 static SHARED uint32_t last_round_with_vote[2] __attribute__((loader_uninitialized));
 
-MEETING static void meet(enum spirv_scope scope, int memory) { control_barrier(scope, scope, SPIRV_SEQUENTIAL | memory); }
+MEETING static void meet(enum spirv_scope scope, int memory) {
+    control_barrier(scope, scope, SPIRV_SEQUENTIAL | memory);
+}
 
 MEETING void hd_opencl_block_barrier(void) { meet(SPIRV_WORK_GROUP, SPIRV_LOCAL_MEMORY | SPIRV_GLOBAL_MEMORY); }
 MEETING void hd_opencl_warp_sync(void) { meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY | SPIRV_GLOBAL_MEMORY); }

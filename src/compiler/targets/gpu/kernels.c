@@ -86,7 +86,7 @@ void describe_gpu_kernels(const struct target_job *job, GPtrArray *built, LLVMVa
             FIELD(entries[form].name) = ir_string(job->host, kernel->entries[form].name);
             FIELD(entries[form].slots) = ir_i64((int64_t)kernel->entries[form].plan.slots);
         }
-FIELD(arguments_in_buffer) = ir_i64(kernel->arguments_in_buffer);
+        FIELD(arguments_in_buffer) = ir_i64(kernel->arguments_in_buffer);
         FIELD(fan) = ir_i64(kernel->fan);
         FIELD(batch) = ir_i64(kernel->batch.size);
         FIELD(pointer_count) = ir_i64(kernel->pointers->len / IR_WORDS(struct hd_gpu_pointer));

@@ -20,7 +20,9 @@ LLVMValueRef address_as_integer(LLVMBuilderRef builder, LLVMValueRef pointer) {
 
 static const char *mangled_scalar(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
-        return LLVMGetTypeKind(type) == LLVMHalfTypeKind ? "Dh" : LLVMGetTypeKind(type) == LLVMFloatTypeKind ? "f" : "d";
+        return LLVMGetTypeKind(type) == LLVMHalfTypeKind    ? "Dh"
+               : LLVMGetTypeKind(type) == LLVMFloatTypeKind ? "f"
+                                                            : "d";
     return type == ir_int(1) ? "b" : type == ir_int(32) ? "i" : "l";
 }
 
@@ -75,7 +77,8 @@ static LLVMValueRef update_privately(LLVMBuilderRef builder, LLVMValueRef atomic
     LLVMAtomicRMWBinOp operation = expected ? LLVMAtomicRMWBinOpXchg : LLVMGetAtomicRMWBinOp(atomic);
     LLVMIntPredicate keeps_if = expected ? LLVMIntNE : updates[operation].keeps_if;
     if (keeps_if)
-        value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, keeps_if, old, expected ? expected : value, ""), old, value, "");
+        value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, keeps_if, old, expected ? expected : value, ""), old,
+                                value, "");
     else if (updates[operation].opcode) value = LLVMBuildBinOp(builder, updates[operation].opcode, old, value, "");
     LLVMBuildStore(builder, value, pointer);
     return old;
@@ -101,7 +104,8 @@ static LLVMValueRef build_atomic(const struct rewriter *rewriter, LLVMValueRef a
 }
 
 // Intel's CPU runtime refuses an atomic instruction on a generic pointer.
-static LLVMValueRef build_atomic_by_storage(const struct rewriter *rewriter, LLVMValueRef atomic, LLVMValueRef pointer) {
+static LLVMValueRef build_atomic_by_storage(const struct rewriter *rewriter, LLVMValueRef atomic,
+                                            LLVMValueRef pointer) {
     static const struct {
         const char *cast;
         enum storage storage;
@@ -146,7 +150,8 @@ LLVMValueRef rewrite_access(const struct rewriter *rewriter, LLVMValueRef access
                             IR_VALUES(ir_i32(SPIRV_DEVICE), semantics_of(LLVMGetOrdering(access))));
     LLVMValueRef pointer = rewritten(rewriter, ir_accessed_pointer(access)), copy;
     if (LLVMIsAtomic(access))
-        return (storage_in(pointer) == STORAGE_GENERIC ? build_atomic_by_storage : build_atomic)(rewriter, access, pointer);
+        return (storage_in(pointer) == STORAGE_GENERIC ? build_atomic_by_storage : build_atomic)(rewriter, access,
+                                                                                                 pointer);
     unsigned alignment = MIN(LLVMGetAlignment(access), (unsigned)ir_accessed_bytes(access));
     bool loads_pointer = ir_has_kind(access, LLVMPointerTypeKind);
     if (ir_is(access, LLVMLoad)) {
@@ -157,5 +162,6 @@ LLVMValueRef rewrite_access(const struct rewriter *rewriter, LLVMValueRef access
         copy = ir_store(builder, value, pointer, alignment);
     }
     LLVMSetVolatile(copy, LLVMGetVolatile(access));
-    return loads_pointer ? LLVMBuildIntToPtr(builder, copy, pointer_to(storage_of(rewriter->storage, access)), "") : copy;
+    return loads_pointer ? LLVMBuildIntToPtr(builder, copy, pointer_to(storage_of(rewriter->storage, access)), "")
+                         : copy;
 }

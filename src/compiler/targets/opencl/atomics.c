@@ -37,7 +37,8 @@ static void repeat_until_unchanged(LLVMValueRef atomic) {
 
     g_auto(LLVMBuilderRef) builder = ir_builder_before(atomic);
     LLVMValueRef offset = ir_i64(0);
-    if (bytes < word_bytes) offset = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, ir_int(64), ""), ir_i64(3), "");
+    if (bytes < word_bytes)
+        offset = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, ir_int(64), ""), ir_i64(3), "");
     LLVMValueRef word = ir_advance(builder, pointer, LLVMBuildNeg(builder, offset, ""));
     LLVMValueRef first = ir_load(builder, type, word, word_bytes);
     LLVMSetOrdering(first, only_reads ? ordering : LLVMAtomicOrderingMonotonic);

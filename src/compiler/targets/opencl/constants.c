@@ -43,7 +43,8 @@ static LLVMValueRef with_offsets(const struct exporter *exporter, LLVMValueRef v
         int bases = 0;
         int64_t offset = evaluate(exporter, value, &bases);
         if (bases) list_add(exporter->addresses, ir_i64((int64_t)place));
-        return ir_has_kind(value, LLVMPointerTypeKind) ? LLVMConstIntToPtr(ir_i64(offset), type) : ir_constant(type, offset);
+        return ir_has_kind(value, LLVMPointerTypeKind) ? LLVMConstIntToPtr(ir_i64(offset), type)
+                                                       : ir_constant(type, offset);
     }
     unsigned count = (unsigned)LLVMGetNumOperands(value);
     g_autofree LLVMValueRef *members = g_new(LLVMValueRef, count);
@@ -80,7 +81,8 @@ GHashTable *export_constants(LLVMModuleRef device, LLVMModuleRef host, LLVMValue
     FIELD(constants) = ir_record(host, "hd.constants", &whole, 1);
     FIELD(constant_bytes) = ir_i64((int64_t)bytes);
     FIELD(address_count) = ir_i64(addresses->len);
-    if (addresses->len) FIELD(addresses) = ir_record(host, "hd.table", (LLVMValueRef *)addresses->pdata, addresses->len);
+    if (addresses->len)
+        FIELD(addresses) = ir_record(host, "hd.table", (LLVMValueRef *)addresses->pdata, addresses->len);
 #undef FIELD
     return exporter.offsets;
 }

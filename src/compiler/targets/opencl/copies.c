@@ -42,8 +42,8 @@ static void build_loop(LLVMValueRef call, unsigned width) {
     struct ir_counted_loop loop = ir_begin_loop(builder, count);
     LLVMValueRef index = loop.index;
     if (is_backward)
-        index = LLVMBuildSelect(builder, is_backward, LLVMBuildAdd(builder, count, LLVMBuildNot(builder, index, ""), ""),
-                                index, "");
+        index = LLVMBuildSelect(builder, is_backward,
+                                LLVMBuildAdd(builder, count, LLVMBuildNot(builder, index, ""), ""), index, "");
     LLVMValueRef offset = LLVMBuildMul(builder, index, ir_i64(width), "");
     ir_store(builder, read_word(builder, call, offset, width), ir_advance(builder, to, offset), width);
     ir_end_loop(builder, loop);

@@ -38,7 +38,8 @@ static LLVMValueRef is_in_classes(LLVMBuilderRef builder, LLVMValueRef number, u
             for (end = first; end < 6 && mask >> classes[is_negative][end] & 1;) end++;
             if (end == first) continue;
             LLVMValueRef past = BUILD(Sub, bits, LLVMConstInt(type, starts[first] + is_negative * sign, false));
-            found = BUILD(Or, BUILD(ICmp, LLVMIntULT, past, LLVMConstInt(type, starts[end] - starts[first], false)), found);
+            found =
+                BUILD(Or, BUILD(ICmp, LLVMIntULT, past, LLVMConstInt(type, starts[end] - starts[first], false)), found);
         }
     return found;
 }
@@ -55,7 +56,8 @@ static LLVMValueRef strict_extreme(LLVMBuilderRef builder, LLVMValueRef a, LLVMV
 static LLVMValueRef convert_saturating(LLVMBuilderRef builder, LLVMValueRef number, LLVMTypeRef type, bool is_signed) {
     if (LLVMGetIntTypeWidth(type) > 64 || ir_has_kind(number, LLVMHalfTypeKind)) return NULL;
     uint64_t greatest = UINT64_MAX >> (64 - LLVMGetIntTypeWidth(type) + is_signed);
-    LLVMValueRef most = LLVMConstInt(type, greatest, false), least = is_signed ? LLVMConstNot(most) : LLVMConstNull(type);
+    LLVMValueRef most = LLVMConstInt(type, greatest, false),
+                 least = is_signed ? LLVMConstNot(most) : LLVMConstNull(type);
     LLVMValueRef above = LLVMConstReal(LLVMTypeOf(number), (double)greatest + 1);
     LLVMValueRef lowest = LLVMConstReal(LLVMTypeOf(number), is_signed ? -(double)greatest - 1 : 0);
     LLVMValueRef result = is_signed ? BUILD(FPToSI, number, type) : BUILD(FPToUI, number, type);
@@ -75,6 +77,7 @@ LLVMValueRef expand_float_intrinsic(LLVMBuilderRef builder, LLVMValueRef call, c
         if (word_in(in_opencl[k].stems, stem)) return call_opencl(builder, in_opencl[k].function, operands, count);
     if (g_str_equal(stem, "is")) return is_in_classes(builder, operands[0], LLVMConstIntGetZExtValue(operands[1]));
     if (word_in(" minimum maximum ", stem)) return strict_extreme(builder, operands[0], operands[1], stem[1] == 'i');
-    if (word_in(" fptosi fptoui ", stem)) return convert_saturating(builder, operands[0], LLVMTypeOf(call), stem[4] == 's');
+    if (word_in(" fptosi fptoui ", stem))
+        return convert_saturating(builder, operands[0], LLVMTypeOf(call), stem[4] == 's');
     return NULL;
 }

@@ -39,7 +39,9 @@ static LLVMValueRef count_bits(LLVMBuilderRef builder, const char *name, struct 
         LLVMValueRef word = field_of(builder, of.a, (unsigned)bit, ir_int(64));
         LLVMValueRef count = call_opencl(builder, name, &word, 1);
         if (counts_ones) total = BUILD(Add, total, count);
-        else total = BUILD(Select, BUILD(IsNull, word), total, BUILD(Add, count, ir_i64(leads ? of.bits - bit - 64 : bit)));
+        else
+            total =
+                BUILD(Select, BUILD(IsNull, word), total, BUILD(Add, count, ir_i64(leads ? of.bits - bit - 64 : bit)));
     }
     return BUILD(IntCast2, total, of.type, false);
 }
@@ -56,7 +58,8 @@ static LLVMValueRef reverse_pieces(LLVMBuilderRef builder, struct operands of, u
 static LLVMValueRef funnel_shift(LLVMBuilderRef builder, struct operands of, bool is_left) {
     if (of.bits == 1) return is_left ? of.a : of.b;
     LLVMValueRef one = ir_constant(of.type, 1), last = ir_constant(of.type, of.bits - 1);
-    LLVMValueRef n = of.bits & (of.bits - 1) ? BUILD(URem, of.c, ir_constant(of.type, of.bits)) : BUILD(And, of.c, last);
+    LLVMValueRef n =
+        of.bits & (of.bits - 1) ? BUILD(URem, of.c, ir_constant(of.type, of.bits)) : BUILD(And, of.c, last);
     LLVMValueRef rest = BUILD(Sub, last, n);
     LLVMValueRef upper = is_left ? BUILD(Shl, of.a, n) : BUILD(Shl, BUILD(Shl, of.a, one), rest);
     return BUILD(Or, upper, is_left ? BUILD(LShr, BUILD(LShr, of.b, one), rest) : BUILD(LShr, of.b, n));

@@ -97,7 +97,8 @@ struct limbs *shift_limbs(const struct limb_builder *on, LLVMOpcode opcode, cons
     for (int64_t k = 0; k < value->count; k++) {
         result->words[k] = shift_word(on, forward, moved_word(on, value, k, direction, distance, fill), within);
         if (LLVMIsNull(within)) continue;
-        LLVMValueRef next = shift_word(on, backward, moved_word(on, value, k + direction, direction, distance, fill), ir_i64(1));
+        LLVMValueRef next =
+            shift_word(on, backward, moved_word(on, value, k + direction, direction, distance, fill), ir_i64(1));
         result->words[k] = either(on, result->words[k], shift_word(on, backward, next, BUILD(Xor, within, ir_i64(63))));
     }
     return trim(on, result);
@@ -130,7 +131,8 @@ LLVMValueRef compare_limbs(const struct limb_builder *on, LLVMIntPredicate predi
     LLVMValueRef answer = NULL;
     for (unsigned k = 0; k < a->count; k++) {
         bool has_sign = is_signed && k + 1 == a->count;
-        LLVMValueRef left = has_sign ? signed_top(on, a) : a->words[k], right = has_sign ? signed_top(on, b) : b->words[k];
+        LLVMValueRef left = has_sign ? signed_top(on, a) : a->words[k],
+                     right = has_sign ? signed_top(on, b) : b->words[k];
         LLVMValueRef here = BUILD(ICmp, has_sign ? predicate : below_top, left, right);
         answer = answer ? BUILD(Select, BUILD(ICmp, LLVMIntEQ, left, right), answer, here) : here;
     }

@@ -190,7 +190,8 @@ void keep_in_lockstep(LLVMValueRef function, const Regions *regions, const struc
         g_autoptr(GHashTable) stages = map_new();
         g_autoptr(GHashTable) ways = map_new();
         struct chain chain = {
-            function, ir_local(function, ir_int(32), "way"), regions, with_meetings, stations, passed, blocks, stages, ways};
+            function, ir_local(function, ir_int(32), "way"), regions, with_meetings, stations, passed, blocks, stages,
+            ways};
         place_step(&chain, first_step_around(schedule, schedule->root, span), span);
         add_station(&chain, NULL, NULL);
         add_ways_in(&chain);

@@ -16,7 +16,9 @@
 _Static_assert((int)SCOPE_LANES == (int)HD_OPENCL_LANES, "divergence is found for warps of this size");
 
 static bool is_barrier(LLVMValueRef instruction) { return ir_calls(instruction, PRIMITIVE_BARRIER); }
-static bool is_warp_call(LLVMValueRef instruction) { return calls_primitive_with(instruction, PRIMITIVE_CROSSES_LANES); }
+static bool is_warp_call(LLVMValueRef instruction) {
+    return calls_primitive_with(instruction, PRIMITIVE_CROSSES_LANES);
+}
 static bool is_either(LLVMValueRef instruction) { return calls_primitive_with(instruction, PRIMITIVE_CONVERGENT); }
 
 // With meetings, no way may end anywhere else, or the others would wait for the thread that took it.
@@ -49,7 +51,8 @@ static Regions *analyse(LLVMValueRef entry, enum scope scope) {
 static void restore_marks(LLVMValueRef entry) {
     ir_foreach_block(block, entry) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        if (!ir_is(branch, LLVMBr) || !LLVMIsConditional(branch) || LLVMGetCondition(branch) != ir_bool(false)) continue;
+        if (!ir_is(branch, LLVMBr) || !LLVMIsConditional(branch) || LLVMGetCondition(branch) != ir_bool(false))
+            continue;
         g_auto(LLVMBuilderRef) builder = ir_builder_before(branch);
         LLVMSetCondition(branch, build_never(builder));
     }
@@ -111,8 +114,8 @@ static unsigned lower_meeting(LLVMValueRef call, bool in_sub_groups) {
         result = build_shuffle(builder, name, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
         if (in_sub_groups && LLVMGetFirstUse(call)) flags |= HD_OPENCL_SHUFFLES;
     } else {
-        call_meeting(builder, flags & HD_OPENCL_HAS_WARPS ? "hd_opencl_warp_sync" : "hd_opencl_block_barrier", ir_void(),
-                     NULL, 0);
+        call_meeting(builder, flags & HD_OPENCL_HAS_WARPS ? "hd_opencl_warp_sync" : "hd_opencl_block_barrier",
+                     ir_void(), NULL, 0);
     }
     ir_replace(call, result);
     return flags;
@@ -124,7 +127,8 @@ static unsigned bring_together(LLVMValueRef entry, bool in_sub_groups) {
     isolate_meetings(entry, is_either);
     g_autoptr(Regions) in_block = analyse(entry, SCOPE_BLOCK);
     bool warps_part = in_sub_groups && some_pass_a_meeting_by(in_block, is_warp_call);
-    keep_in_lockstep(entry, in_block, &(struct lockstep){in_sub_groups ? is_barrier : is_either, any_in_block, &counter});
+    keep_in_lockstep(entry, in_block,
+                     &(struct lockstep){in_sub_groups ? is_barrier : is_either, any_in_block, &counter});
     if (!warps_part) return 0;
     restore_marks(entry);
     isolate_meetings(entry, is_warp_call);

@@ -54,7 +54,8 @@ static void save_spirv(GBytes *spirv, const char *stem) {
 }
 
 static LLVMValueRef embed(LLVMModuleRef host, GBytes *spirv) {
-    LLVMValueRef data = LLVMConstStringInContext2(ir_context(), g_bytes_get_data(spirv, NULL), g_bytes_get_size(spirv), true);
+    LLVMValueRef data =
+        LLVMConstStringInContext2(ir_context(), g_bytes_get_data(spirv, NULL), g_bytes_get_size(spirv), true);
     return ir_record(host, "hd.spirv", &data, 1);
 }
 
@@ -99,7 +100,8 @@ static void compile(struct target_job *job, GPtrArray *built, GHashTable *with_w
     each(struct entry *, entry, entries) {
         LLVMValueRef function = LLVMGetNamedFunction(module, entry->name);
         LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
-        map_put(flags, entry, GUINT_TO_POINTER(lower_opencl_meetings(function, set_has(with_warp_calls, entry->kernel))));
+        map_put(flags, entry,
+                GUINT_TO_POINTER(lower_opencl_meetings(function, set_has(with_warp_calls, entry->kernel))));
     }
     ir_verify(module, "keeping threads in lockstep");
     g_autofree char *libc = g_build_filename(job->settings->library_directory, "opencl-libc.bc", NULL);
@@ -113,9 +115,11 @@ static void compile(struct target_job *job, GPtrArray *built, GHashTable *with_w
     LLVMValueRef words[IR_WORDS(struct hd_opencl_module)] = {0};
     g_autoptr(GHashTable) constants = export_constants(module, job->host, words);
     g_autoptr(GPtrArray) table = list_new();
-    each(struct entry *, entry, entries) compile_entry(job, entry, GPOINTER_TO_UINT(map_get(flags, entry)), constants, table);
+    each(struct entry *, entry, entries)
+        compile_entry(job, entry, GPOINTER_TO_UINT(map_get(flags, entry)), constants, table);
     IR_FIELD(words, struct hd_opencl_module, entry_count) = ir_i64(entries->len);
-    IR_FIELD(words, struct hd_opencl_module, entries) = ir_record(job->host, "hd.table", (LLVMValueRef *)table->pdata, table->len);
+    IR_FIELD(words, struct hd_opencl_module, entries) =
+        ir_record(job->host, "hd.table", (LLVMValueRef *)table->pdata, table->len);
     describe_gpu_kernels(job, built, ir_record(job->host, "hd.opencl", words, G_N_ELEMENTS(words)),
                          sizeof(struct hd_opencl_module), NULL);
 }

@@ -36,14 +36,16 @@ static uint64_t enter_member(const struct reducer *reducer, LLVMTypeRef *type, u
     return 8ULL * k * LLVMABISizeOfType(reducer->layout, *type);
 }
 
-static struct limbs *field_of(const struct reducer *reducer, const struct limbs *whole, LLVMValueRef place, unsigned bits) {
+static struct limbs *field_of(const struct reducer *reducer, const struct limbs *whole, LLVMValueRef place,
+                              unsigned bits) {
     return resize_limbs(&reducer->on, shift_limbs(&reducer->on, LLVMLShr, whole, place), bits, false);
 }
 
 static struct limbs *flip_at(const struct reducer *reducer, const struct limbs *whole, LLVMValueRef place,
                              const struct limbs *part, LLVMOpcode opcode) {
     const struct limb_builder *on = &reducer->on;
-    return combine_limbs(on, opcode, whole, shift_limbs(on, LLVMShl, resize_limbs(on, part, whole->bits, false), place));
+    return combine_limbs(on, opcode, whole,
+                         shift_limbs(on, LLVMShl, resize_limbs(on, part, whole->bits, false), place));
 }
 
 // Masks, and does not subtract the old bits: they may be undefined.
@@ -74,7 +76,8 @@ static struct limbs *limbs_of(const struct reducer *reducer, LLVMValueRef value)
     LLVMTypeRef integer = ir_int(limbs->bits);
     value = kind == LLVMPointerTypeKind ? BUILD(PtrToInt, value, integer) : BUILD(BitCast, value, integer);
     for (unsigned k = 0; k < limbs->count; k++)
-        limbs->words[k] = BUILD(IntCast2, k ? BUILD(LShr, value, ir_constant(integer, 64L * k)) : value, ir_int(64), false);
+        limbs->words[k] =
+            BUILD(IntCast2, k ? BUILD(LShr, value, ir_constant(integer, 64L * k)) : value, ir_int(64), false);
     return limbs;
 }
 
@@ -93,7 +96,8 @@ static struct limbs *access_memory(const struct reducer *reducer, LLVMValueRef a
         LLVMValueRef shift = ir_i64(at % 8 * 8L), *word = &loaded->words[at / 8];
         unsigned alignment = MIN(size, LLVMGetAlignment(access));
         if (stored) {
-            piece = BUILD(Trunc, at % 8 ? BUILD(LShr, stored->words[at / 8], shift) : stored->words[at / 8], ir_int(8 * size));
+            piece = BUILD(Trunc, at % 8 ? BUILD(LShr, stored->words[at / 8], shift) : stored->words[at / 8],
+                          ir_int(8 * size));
             piece = ir_store(reducer->on.builder, piece, pointer, alignment);
         } else {
             piece = ir_load(reducer->on.builder, ir_int(8 * size), pointer, alignment);
@@ -117,7 +121,8 @@ static LLVMValueRef place_of_member(const struct reducer *reducer, LLVMValueRef 
     return ir_i64((int64_t)place);
 }
 
-static struct limbs *convert(const struct reducer *reducer, LLVMValueRef cast, const struct limbs *from, unsigned bits) {
+static struct limbs *convert(const struct reducer *reducer, LLVMValueRef cast, const struct limbs *from,
+                             unsigned bits) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(cast);
     LLVMValueRef operand = LLVMGetOperand(cast, 0);
     if (opcode == LLVMSIToFP || opcode == LLVMUIToFP) {
@@ -129,7 +134,8 @@ static struct limbs *convert(const struct reducer *reducer, LLVMValueRef cast, c
         if (bits > 64 || !is_plain_type(LLVMTypeOf(operand))) return NULL;
         from = limbs_of(reducer, BUILD(Cast, opcode, operand, ir_int(64)));
     }
-    return opcode == LLVMFPExt || opcode == LLVMFPTrunc ? NULL : resize_limbs(&reducer->on, from, bits, opcode == LLVMSExt);
+    return opcode == LLVMFPExt || opcode == LLVMFPTrunc ? NULL
+                                                        : resize_limbs(&reducer->on, from, bits, opcode == LLVMSExt);
 }
 
 static struct limbs *reduce(const struct reducer *reducer, LLVMValueRef instruction) {
@@ -137,7 +143,8 @@ static struct limbs *reduce(const struct reducer *reducer, LLVMValueRef instruct
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (LLVMIsAtomic(instruction) || opcode == LLVMCall || opcode == LLVMRet) return NULL;
     if (opcode == LLVMLoad) return access_memory(reducer, instruction, NULL);
-    if (opcode == LLVMStore) return access_memory(reducer, instruction, limbs_of(reducer, LLVMGetOperand(instruction, 0)));
+    if (opcode == LLVMStore)
+        return access_memory(reducer, instruction, limbs_of(reducer, LLVMGetOperand(instruction, 0)));
     unsigned bits = bits_in(reducer, LLVMTypeOf(instruction));
     struct limbs *result = new_limbs(on, bits), *parts[3] = {0};
     if (opcode == LLVMPHI) {
@@ -160,7 +167,8 @@ static struct limbs *reduce(const struct reducer *reducer, LLVMValueRef instruct
     }
     if (LLVMIsACastInst(instruction)) return convert(reducer, instruction, parts[0], bits);
     if (!ir_has_kind(LLVMGetOperand(instruction, 0), LLVMIntegerTypeKind)) return NULL;
-    if (opcode == LLVMICmp) return limbs_of(reducer, compare_limbs(on, LLVMGetICmpPredicate(instruction), parts[0], parts[1]));
+    if (opcode == LLVMICmp)
+        return limbs_of(reducer, compare_limbs(on, LLVMGetICmpPredicate(instruction), parts[0], parts[1]));
     return LLVMIsABinaryOperator(instruction) ? combine_limbs(on, opcode, parts[0], parts[1]) : NULL;
 }
 
@@ -196,7 +204,8 @@ static void connect_phi(const struct reducer *reducer, LLVMValueRef phi) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, k);
         LLVMPositionBuilderBefore(reducer->on.builder, LLVMGetBasicBlockTerminator(from));
         const struct limbs *value = limbs_of(reducer, LLVMGetIncomingValue(phi, k));
-        for (unsigned word = 0; word < merged->count; word++) ir_add_incoming(merged->words[word], value->words[word], from);
+        for (unsigned word = 0; word < merged->count; word++)
+            ir_add_incoming(merged->words[word], value->words[word], from);
     }
 }
 

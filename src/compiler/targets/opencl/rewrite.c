@@ -55,7 +55,8 @@ static LLVMValueRef rewrite_call(const struct rewriter *rewriter, LLVMValueRef c
     for (unsigned k = 0; k < count; k++)
         arguments[k + 1] = as_type(rewriter, LLVMGetOperand(call, k), pointer_to(STORAGE_GENERIC));
     if (!is_builtin) {
-        LLVMValueRef copy = ir_call(rewriter->builder, copy_of_function(rewriter->whole, ir_callee(call)), arguments, count + 1);
+        LLVMValueRef copy =
+            ir_call(rewriter->builder, copy_of_function(rewriter->whole, ir_callee(call)), arguments, count + 1);
         LLVMSetInstructionCallConv(copy, LLVMSPIRFUNCCallConv);
         return copy;
     }
@@ -73,12 +74,14 @@ static LLVMValueRef rewrite_step(const struct rewriter *rewriter, LLVMValueRef s
                               : rewritten(rewriter, LLVMGetOperand(step, 1));
     if (LLVMIsAConstant(base))
         return BUILD(IntToPtr, BUILD(Add, BUILD(PtrToInt, base, ir_int(64)), offset), LLVMTypeOf(base));
-    return LLVMIsInBounds(step) ? BUILD(InBoundsGEP2, ir_int(8), base, &offset, 1) : ir_advance(rewriter->builder, base, offset);
+    return LLVMIsInBounds(step) ? BUILD(InBoundsGEP2, ir_int(8), base, &offset, 1)
+                                : ir_advance(rewriter->builder, base, offset);
 }
 
 static LLVMValueRef rewrite_variable(const struct rewriter *rewriter, LLVMValueRef variable) {
     unsigned alignment = LLVMGetAlignment(variable), word = MIN(alignment, 8);
-    LLVMValueRef copy = BUILD(Alloca, LLVMArrayType2(ir_int(8 * word), MAX((ir_alloca_bytes(variable) + word - 1) / word, 1)));
+    LLVMValueRef copy =
+        BUILD(Alloca, LLVMArrayType2(ir_int(8 * word), MAX((ir_alloca_bytes(variable) + word - 1) / word, 1)));
     LLVMSetAlignment(copy, alignment);
     return copy;
 }
@@ -122,7 +125,8 @@ LLVMValueRef rewritten(const struct rewriter *rewriter, LLVMValueRef original) {
     if (LLVMIsAConstantExpr(original)) return rewrite_operation(rewriter, original, LLVMGetConstOpcode(original));
     if (!LLVMIsAGlobalValue(original)) return original;
     LLVMValueRef offset = map_get(rewriter->whole->constants, original);
-    return offset ? ir_advance(rewriter->builder, rewriter->constants, offset) : refuse(rewriter, original, ir_name(original));
+    return offset ? ir_advance(rewriter->builder, rewriter->constants, offset)
+                  : refuse(rewriter, original, ir_name(original));
 }
 
 static LLVMValueRef rewrite_terminator(const struct rewriter *rewriter, LLVMValueRef original) {
@@ -184,7 +188,8 @@ static void rewrite_function(struct rewriting *whole, LLVMValueRef original) {
     g_autoptr(GHashTable) storage = infer_storage(original, false);
     g_autoptr(GHashTable) values = map_new();
     struct rewriter rewriter = {whole, builder, LLVMGetParam(copy, 0), storage, values};
-    for (unsigned k = 0; k < LLVMCountParams(original); k++) map_put(values, LLVMGetParam(original, k), LLVMGetParam(copy, k + 1));
+    for (unsigned k = 0; k < LLVMCountParams(original); k++)
+        map_put(values, LLVMGetParam(original, k), LLVMGetParam(copy, k + 1));
     begin_body(&rewriter, original, copy);
     finish_body(&rewriter, original);
 }
@@ -192,7 +197,8 @@ static void rewrite_function(struct rewriting *whole, LLVMValueRef original) {
 // A record is passed as a struct of whole words.
 static LLVMValueRef declare_entry(const struct rewriter *rewriter, LLVMValueRef entry) {
     unsigned count = LLVMCountParams(entry), by_value = ir_attribute_kind("byval");
-    LLVMTypeRef types[HD_OPENCL_ARGUMENTS + 1] = {pointer_to(STORAGE_GLOBAL), pointer_to(STORAGE_LOCAL), pointer_to(STORAGE_LOCAL)};
+    LLVMTypeRef types[HD_OPENCL_ARGUMENTS + 1] = {pointer_to(STORAGE_GLOBAL), pointer_to(STORAGE_LOCAL),
+                                                  pointer_to(STORAGE_LOCAL)};
     for (unsigned k = 0; k < count; k++) types[HD_OPENCL_CALL + k] = type_of_copy(rewriter, LLVMGetParam(entry, k));
     LLVMValueRef copy = ir_declare(rewriter->whole->module, ir_name(entry), ir_void(), types, HD_OPENCL_CALL + count);
     LLVMSetFunctionCallConv(copy, LLVMSPIRKERNELCallConv);

@@ -25,9 +25,11 @@ static bool has_plain_signature(LLVMValueRef function) {
 
 // Only an entry point has the addresses of shared memory.
 static void settle_inlining(LLVMValueRef function) {
-    bool is_small = g_str_has_prefix(ir_name(function), "hd_opencl_") || g_str_has_prefix(ir_name(function), "hd.plain");
+    bool is_small =
+        g_str_has_prefix(ir_name(function), "hd_opencl_") || g_str_has_prefix(ir_name(function), "hd.plain");
     remove_host_attributes(function);
-    if (is_small || !has_plain_signature(function)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
+    if (is_small || !has_plain_signature(function))
+        ir_add_attributes(function, LLVMAttributeFunctionIndex, "alwaysinline");
 }
 
 bool optimise_for_spirv(LLVMModuleRef module, const char *libc_path) {
@@ -56,7 +58,8 @@ static void count_in_bytes(LLVMValueRef step) {
 }
 
 LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
-    ir_run_function_passes(function, "expand-reductions,scalarizer<load-store>,lower-switch,unreachableblockelim", NULL);
+    ir_run_function_passes(function, "expand-reductions,scalarizer<load-store>,lower-switch,unreachableblockelim",
+                           NULL);
     expand_copies(function);
     expand_intrinsics(function);
     expand_wide_divisions(function);

@@ -23,8 +23,9 @@ GBytes *emit_spirv(LLVMModuleRef module) {
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
     LLVMInitializeSPIRVAsmPrinter();
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv64"), SPIRV_TRIPLE, "", "",
-                                                           LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMTargetMachineRef machine =
+        LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv64"), SPIRV_TRIPLE, "", "", LLVMCodeGenLevelNone,
+                                LLVMRelocDefault, LLVMCodeModelDefault);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetTarget(module, SPIRV_TRIPLE);
     LLVMSetModuleDataLayout(module, layout);

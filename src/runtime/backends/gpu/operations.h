@@ -29,9 +29,11 @@ void gpu_release(hd_device *device, hd_space space, void *p, size_t bytes);
 uint64_t gpu_mark_work(hd_device *device);
 uint64_t gpu_finished_work(hd_device *device, bool wait);
 
-#define GPU_OPERATIONS                                                                                                 \
+#define GPU_COMMON_OPERATIONS                                                                                          \
     .defers_work = true, .after_fork = gpu_after_fork, .prepare = gpu_prepare, .default_stream = gpu_default_stream,   \
-    .new_stream = gpu_new_stream, .wrap_stream = gpu_wrap_stream, .native_stream = gpu_native_stream,                  \
-    .free_stream = gpu_free_stream, .wait = gpu_wait, .settle = gpu_settle, .record = gpu_record, .await = gpu_await,  \
+    .new_stream = gpu_new_stream, .wait = gpu_wait, .settle = gpu_settle, .record = gpu_record, .await = gpu_await,    \
     .seconds = gpu_seconds, .free_stamp = gpu_free_stamp, .launch = gpu_launch, .copy = gpu_copy, .fill = gpu_fill,    \
     .allocate = gpu_allocate, .release = gpu_release, .mark_work = gpu_mark_work, .finished_work = gpu_finished_work
+#define GPU_OPERATIONS                                                                                                 \
+    GPU_COMMON_OPERATIONS, .wrap_stream = gpu_wrap_stream, .native_stream = gpu_native_stream,                         \
+        .free_stream = gpu_free_stream

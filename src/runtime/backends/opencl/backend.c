@@ -95,7 +95,7 @@ static hd_device *open_opencl(struct problem *problem) {
         struct gpu *gpu = &driver.gpus[k];
         const struct driver_context *device = &opencl_devices[gpu->handle];
         gpu->device.must_be_named = device->is_cpu;
-        (void)snprintf(gpu->details, sizeof gpu->details, "platform: %.48s\ndriver: %.32s\n%s", device->platform->name,
+        (void)snprintf(gpu->details, sizeof gpu->details, "platform: %.44s\ndriver: %.32s\n%s", device->platform->name,
                        device->driver_version, device->is_cpu ? "a CPU, so never the default\n" : "");
     }
     return first;

@@ -99,7 +99,7 @@ typedef struct _cl_kernel *cl_kernel;
     X(MEM_TYPE_DEVICE_INTEL, 0x4198)                                                                                   \
     X(MEM_TYPE_SHARED_INTEL, 0x4199)                                                                                   \
     X(MEM_ALLOC_TYPE_INTEL, 0x419A)                                                                                    \
-    X(MEM_ALLOC_BASE_PTR_INTEL, 0x419B) \
+    X(MEM_ALLOC_BASE_PTR_INTEL, 0x419B)                                                                                \
     X(MEM_ALLOC_DEVICE_INTEL, 0x419D)                                                                                  \
     X(KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, 0x4200)                                                             \
     X(KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, 0x4201)                                                           \

@@ -38,13 +38,16 @@ static bool lists_word(const char *list, const char *word) {
     return false;
 }
 
-bool has_extension(const struct driver_context *device, const char *name) { return lists_word(device->extensions, name); }
+bool has_extension(const struct driver_context *device, const char *name) {
+    return lists_word(device->extensions, name);
+}
 
 static int least(uint64_t a, int b) { return a < (uint64_t)b ? (int)a : b; }
 
 static void measure(struct driver_context *device) {
     cl_device_id id = device->id;
-    size_t *sizes = ask_list(id, OPENCL_DEVICE_SUB_GROUP_SIZES_INTEL), *extents = ask_list(id, OPENCL_DEVICE_MAX_WORK_ITEM_SIZES);
+    size_t *sizes = ask_list(id, OPENCL_DEVICE_SUB_GROUP_SIZES_INTEL),
+           *extents = ask_list(id, OPENCL_DEVICE_MAX_WORK_ITEM_SIZES);
     for (const size_t *size = sizes; size && *size; size++) device->has_warps |= *size == HD_OPENCL_LANES;
     int *attributes = device->attributes;
     int threads = least(ask_number(id, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t)), HD_MAX_BLOCK_THREADS);
@@ -59,7 +62,8 @@ static void measure(struct driver_context *device) {
     device->memory_bytes = ask_number(id, OPENCL_DEVICE_GLOBAL_MEM_SIZE, 8);
     device->is_cpu = ask_number(id, OPENCL_DEVICE_TYPE, 8) & OPENCL_DEVICE_TYPE_CPU;
     device->has_generic_pointers = ask_number(id, OPENCL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 4);
-    device->rounds_correctly = ask_number(id, OPENCL_DEVICE_SINGLE_FP_CONFIG, 8) & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->rounds_correctly =
+        ask_number(id, OPENCL_DEVICE_SINGLE_FP_CONFIG, 8) & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     // On a CPU, PoCL makes each sub-group call a barrier of the whole work-group, and no query tells of that.
     device->warps_may_part = !device->is_cpu || strcmp(device->platform->name, "Portable Computing Language") != 0;
     free(sizes);
@@ -124,7 +128,9 @@ bool find_opencl_devices(struct problem *problem) {
 
 driver_result opencl_count_devices(int *count) { return *count = opencl_device_count, 0; }
 driver_result opencl_find_device(int *device, int ordinal) { return *device = ordinal, 0; }
-driver_result opencl_device_memory(size_t *bytes, int device) { return *bytes = opencl_devices[device].memory_bytes, 0; }
+driver_result opencl_device_memory(size_t *bytes, int device) {
+    return *bytes = opencl_devices[device].memory_bytes, 0;
+}
 
 driver_result opencl_device_name(char *name, int room, int device) {
     (void)snprintf(name, (size_t)room, "%s", opencl_devices[device].name);

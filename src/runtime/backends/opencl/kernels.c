@@ -77,7 +77,8 @@ static driver_result compile(struct driver_function *function) {
         entry->flags & HD_OPENCL_SHUFFLES && device->is_cpu &&
         !cl.clSetProgramSpecializationConstant(program, HD_OPENCL_SHUFFLE_IN_MEMORY, sizeof(uint32_t), &(uint32_t){1});
     function->exchanges = shuffles_in_memory || entry->flags & HD_OPENCL_EXCHANGES;
-    const char *options = device->rounds_correctly ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL3.0";
+    const char *options =
+        device->rounds_correctly ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL3.0";
     result = cl.clBuildProgram(program, 1, &device->id, options, NULL, NULL);
     if (result) explain_failure(program, result);
     else function->kernel = cl.clCreateKernel(program, entry->name, &result);
@@ -88,8 +89,8 @@ static driver_result compile(struct driver_function *function) {
 }
 
 static driver_result set_lasting_arguments(const struct driver_function *function, device_address constants) {
-    int32_t result = current_device->platform->memory.clSetKernelArgMemPointerINTEL(function->kernel, HD_OPENCL_CONSTANTS,
-                                                                                    (void *)constants);
+    int32_t result = current_device->platform->memory.clSetKernelArgMemPointerINTEL(
+        function->kernel, HD_OPENCL_CONSTANTS, (void *)constants);
     for (uint32_t space = OPENCL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
          !result && space <= OPENCL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; space++)
         result = cl.clSetKernelExecInfo(function->kernel, space, sizeof(uint32_t), &(uint32_t){true});
@@ -124,7 +125,8 @@ static int32_t set_record(const struct driver_function *function, const void *re
         return current_device->platform->memory.clSetKernelArgMemPointerINTEL(function->kernel, HD_OPENCL_ARGUMENTS,
                                                                               *(void *const *)record);
     if (!entry->argument_bytes) return 0;
-    uint64_t words[HD_OPENCL_PARAMETER_BYTES / sizeof(uint64_t)], count = (entry->argument_bytes - 1) / sizeof *words + 1;
+    uint64_t words[HD_OPENCL_PARAMETER_BYTES / sizeof(uint64_t)],
+        count = (entry->argument_bytes - 1) / sizeof *words + 1;
     words[count - 1] = 0;
     memcpy(words, record, entry->argument_bytes);
     return cl.clSetKernelArg(function->kernel, HD_OPENCL_ARGUMENTS, count * sizeof *words, words);

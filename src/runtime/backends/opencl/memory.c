@@ -4,7 +4,9 @@
 #include "opencl.h"
 
 // A driver need align no further than its largest type, so each allocation has room to spare.
-static device_address align(device_address address) { return (address + HD_MAX_ALIGNMENT - 1) & -(device_address)HD_MAX_ALIGNMENT; }
+static device_address align(device_address address) {
+    return (address + HD_MAX_ALIGNMENT - 1) & -(device_address)HD_MAX_ALIGNMENT;
+}
 
 driver_result opencl_allocate(device_address *address, size_t bytes) {
     const struct platform *platform = current_device->platform;
@@ -55,7 +57,8 @@ driver_result opencl_pointer_attributes(unsigned count, unsigned *attributes, vo
         if (!platform->context ||
             ask(platform->context, (void *)address, OPENCL_MEM_ALLOC_TYPE_INTEL, sizeof type, &type, NULL) ||
             type < OPENCL_MEM_TYPE_HOST_INTEL ||
-            ask(platform->context, (void *)address, OPENCL_MEM_ALLOC_DEVICE_INTEL, sizeof(cl_device_id), (void *)&owner, NULL) ||
+            ask(platform->context, (void *)address, OPENCL_MEM_ALLOC_DEVICE_INTEL, sizeof(cl_device_id), (void *)&owner,
+                NULL) ||
             (owner && owner != opencl_devices[k].id))
             continue;
         *(unsigned *)values[0] = type;
@@ -68,18 +71,20 @@ driver_result opencl_pointer_attributes(unsigned count, unsigned *attributes, vo
 
 driver_result opencl_copy(device_address to, device_address from, size_t bytes, struct driver_stream *stream) {
     cl_command_queue queue = queue_of(stream);
-    return submit_to(queue, current_device->platform->memory.clEnqueueMemcpyINTEL(queue, false, (void *)to, (void *)from,
-                                                                                  bytes, 0, NULL, NULL));
+    return submit_to(queue, current_device->platform->memory.clEnqueueMemcpyINTEL(queue, false, (void *)to,
+                                                                                  (void *)from, bytes, 0, NULL, NULL));
 }
 
 driver_result opencl_fill(device_address to, unsigned char byte, size_t bytes, struct driver_stream *stream) {
     cl_command_queue queue = queue_of(stream);
-    return submit_to(queue, current_device->platform->memory.clEnqueueMemFillINTEL(queue, (void *)to, &byte, 1, bytes, 0, NULL, NULL));
+    return submit_to(queue, current_device->platform->memory.clEnqueueMemFillINTEL(queue, (void *)to, &byte, 1, bytes,
+                                                                                   0, NULL, NULL));
 }
 
 driver_result copy_at_once(const struct driver_context *device, void *to, const void *from, size_t bytes) {
     int32_t result = 0;
-    cl_command_queue queue = cl.clCreateCommandQueueWithProperties(device->platform->context, device->id, NULL, &result);
+    cl_command_queue queue =
+        cl.clCreateCommandQueueWithProperties(device->platform->context, device->id, NULL, &result);
     if (result) return (driver_result)result;
     result = device->platform->memory.clEnqueueMemcpyINTEL(queue, true, to, from, bytes, 0, NULL, NULL);
     cl.clReleaseCommandQueue(queue);

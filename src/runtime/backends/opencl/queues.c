@@ -20,7 +20,9 @@ cl_command_queue queue_of(struct driver_stream *stream) {
     return (uintptr_t)stream <= DEFAULT_QUEUE ? current_device->default_queue : (cl_command_queue)stream;
 }
 
-driver_result submit_to(cl_command_queue queue, int32_t result) { return (driver_result)(result ? result : cl.clFlush(queue)); }
+driver_result submit_to(cl_command_queue queue, int32_t result) {
+    return (driver_result)(result ? result : cl.clFlush(queue));
+}
 
 driver_result hold_queue(struct driver_context *device, cl_command_queue queue) {
     struct known_queue *known = malloc(sizeof *known);
@@ -64,8 +66,8 @@ driver_result opencl_new_stream(struct driver_stream **stream, unsigned flags) {
     (void)flags;
     int32_t result = 0;
     uint64_t properties[] = {OPENCL_QUEUE_PROPERTIES, OPENCL_QUEUE_PROFILING_ENABLE, 0};
-    cl_command_queue queue =
-        cl.clCreateCommandQueueWithProperties(current_device->platform->context, current_device->id, properties, &result);
+    cl_command_queue queue = cl.clCreateCommandQueueWithProperties(current_device->platform->context,
+                                                                   current_device->id, properties, &result);
     if (result) return (driver_result)result;
     driver_result held = hold_queue(current_device, queue);
     cl.clReleaseCommandQueue(queue);
@@ -73,7 +75,9 @@ driver_result opencl_new_stream(struct driver_stream **stream, unsigned flags) {
     return held;
 }
 
-driver_result opencl_free_stream(struct driver_stream *stream) { return drop_queue(current_device, queue_of(stream)), 0; }
+driver_result opencl_free_stream(struct driver_stream *stream) {
+    return drop_queue(current_device, queue_of(stream)), 0;
+}
 
 driver_result opencl_stream_context(struct driver_stream *stream, struct driver_context **context) {
     cl_command_queue queue = queue_of(stream);
@@ -81,19 +85,25 @@ driver_result opencl_stream_context(struct driver_stream *stream, struct driver_
     cl_device_id device = NULL;
     uint64_t properties = 0;
     int32_t result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&owner, NULL);
-    if (!result) result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&device, NULL);
-    if (!result) result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    if (!result)
+        result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&device, NULL);
+    if (!result)
+        result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
     *context = owner == current_device->platform->context && device == current_device->id ? current_device : NULL;
     if (result) return (driver_result)result;
     if (properties & OPENCL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         return explain(OPENCL_UNFIT_QUEUE, "it has CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
-    return properties & OPENCL_QUEUE_PROFILING_ENABLE ? 0 : explain(OPENCL_UNFIT_QUEUE, "it lacks CL_QUEUE_PROFILING_ENABLE");
+    return properties & OPENCL_QUEUE_PROFILING_ENABLE
+               ? 0
+               : explain(OPENCL_UNFIT_QUEUE, "it lacks CL_QUEUE_PROFILING_ENABLE");
 }
 
 // OpenCL cannot be asked, and an event tells as much.
 driver_result opencl_query_stream(struct driver_stream *stream) { return (void)stream, OPENCL_NOT_READY; }
 
-driver_result opencl_wait_for_stream(struct driver_stream *stream) { return (driver_result)cl.clFinish(queue_of(stream)); }
+driver_result opencl_wait_for_stream(struct driver_stream *stream) {
+    return (driver_result)cl.clFinish(queue_of(stream));
+}
 
 // An event means nothing to another context.
 driver_result opencl_hold_stream(struct driver_stream *stream, struct driver_event *until, unsigned flags) {
@@ -123,16 +133,21 @@ driver_result opencl_record_event(struct driver_event *event, struct driver_stre
 // A negative status is an error.
 driver_result opencl_query_event(struct driver_event *event) {
     int32_t status = OPENCL_COMPLETE;
-    int32_t result = cl.clGetEventInfo(event->marker, OPENCL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    int32_t result =
+        cl.clGetEventInfo(event->marker, OPENCL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     return (driver_result)(result ? result : status > OPENCL_COMPLETE ? OPENCL_NOT_READY : status);
 }
 
-driver_result opencl_wait_for_event(struct driver_event *event) { return (driver_result)cl.clWaitForEvents(1, &event->marker); }
+driver_result opencl_wait_for_event(struct driver_event *event) {
+    return (driver_result)cl.clWaitForEvents(1, &event->marker);
+}
 
 driver_result opencl_milliseconds(float *time, struct driver_event *start, struct driver_event *end) {
     uint64_t first = 0, last = 0;
-    int32_t result = cl.clGetEventProfilingInfo(start->marker, OPENCL_PROFILING_COMMAND_END, sizeof first, &first, NULL);
-    if (!result) result = cl.clGetEventProfilingInfo(end->marker, OPENCL_PROFILING_COMMAND_END, sizeof last, &last, NULL);
+    int32_t result =
+        cl.clGetEventProfilingInfo(start->marker, OPENCL_PROFILING_COMMAND_END, sizeof first, &first, NULL);
+    if (!result)
+        result = cl.clGetEventProfilingInfo(end->marker, OPENCL_PROFILING_COMMAND_END, sizeof last, &last, NULL);
     if (!result) *time = (float)((double)(int64_t)(last - first) / 1e6);
     return (driver_result)result;
 }
