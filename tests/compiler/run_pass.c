@@ -5,8 +5,10 @@
 
 #include "ir/passes.h"
 #include "kernel/thread_passes.h"
+#include "targets/cpu/gather_indices.h"
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/mask_bytes.h"
+#include "targets/cpu/mask_words.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"
 #include "targets/cpu/widen.h"
@@ -52,6 +54,10 @@ int main(int count, char **words) {
         function = split_into_phases(function, &(struct frames){0});
     } else if (g_str_equal(pass, "mask-bytes") && widening.isa) {
         pass_masks_as_bytes(function, widening.isa->vector_bytes);
+    } else if (g_str_equal(pass, "mask-words") && widening.isa) {
+        keep_masks_as_words(function, widening.isa->vector_bytes);
+    } else if (g_str_equal(pass, "gather-indices")) {
+        narrow_gather_indices(function);
     } else {
         return EXIT_FAILURE;
     }

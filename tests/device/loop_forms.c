@@ -30,6 +30,19 @@ static void rows_of_any_length(long length) {
     hd_free(out);
 }
 
+// The bytes after each row, which its last vector would cover, stay as they were.
+static void row_ends_are_exact(long length) {
+    enum { PITCH = 80, COUNT = 3 * PITCH };
+    unsigned char *in = ZEROED(unsigned char, COUNT), *bytes = ZEROED(unsigned char, COUNT);
+    float *reals = ZEROED(float, COUNT);
+    for (int k = 0; k < COUNT; k++) in[k] = (unsigned char)(k + 1);
+    hd_for(y, 3)
+        hd_for(x, length) reals[y * PITCH + x] = bytes[y * PITCH + x] = in[y * PITCH + x];
+    WAIT();
+    for (int k = 0; k < COUNT; k++) CHECK(bytes[k] == (k % PITCH < length ? in[k] : 0) && reals[k] == bytes[k]);
+    hd_free(in), hd_free(bytes), hd_free(reals);
+}
+
 static float sum_of(const float *values, const int *order, long length) {
     float sum = 0;
     hd_reduce(+, sum) hd_for(y, ROWS) hd_for(x, length) sum += values[order[y * length + x]];
@@ -53,6 +66,7 @@ static void gathered_sum_keeps_its_order(void) {
 int main(void) {
     constant_short_rows();
     for (long length = 1; length < 40; length += length / 3 + 1) rows_of_any_length(length);
+    for (long length = 1; length < 70; length++) row_ends_are_exact(length);
     gathered_sum_keeps_its_order();
     return verdict();
 }

@@ -30,14 +30,13 @@ LLVMTargetMachineRef ir_native_machine(LLVMModuleRef module) {
                                    LLVMRelocPIC, LLVMCodeModelDefault);
 }
 
-void ir_limit_block_length(LLVMValueRef function) {
-    enum { LONGEST = 250 };
+void ir_limit_block_length(LLVMValueRef function, unsigned longest) {
     ir_foreach_block(block, function) {
         if (block == LLVMGetEntryBasicBlock(function)) continue;
         unsigned length = 0;
         ir_foreach_instruction(instruction, block) {
             if (ir_is(instruction, LLVMPHI)) length = 0;
-            if (++length <= LONGEST) continue;
+            if (++length <= longest) continue;
             // A block whose address is taken is not merged again.
             LLVMBlockAddress(function, ir_split_before(instruction));
             LLVMBlockAddress(function, block);

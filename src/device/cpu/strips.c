@@ -5,6 +5,10 @@ static uint64_t row_length(const struct cpu_plan *plan, const struct hd_cpu_spac
     return (uint64_t)(plan->extent ? plan->extent : space->extent[plan->dimensions - 1]);
 }
 
+static uint64_t strips_in_row(const struct cpu_plan *plan, const struct hd_cpu_space *space) {
+    return (row_length(plan, space) - 1) / plan->width + 1;
+}
+
 // Unsigned, because the lanes past the end of a row may overflow.
 static void iterate(const struct cpu_plan *plan, const void *arguments, const struct hd_cpu_space *space,
                     struct cpu_thread *self, void *partial, uint64_t strip) {
@@ -46,30 +50,45 @@ void hd_cpu_strip_thread(const struct cpu_plan *plan, int64_t vector, void *fram
     if (is_small) __builtin_memcpy(kept, small, plan->result_bytes);
 }
 
-int hd_cpu_run_strips(const struct cpu_plan *plan, const void *arguments, const struct hd_cpu_space *space,
-                      int64_t first, int64_t last, const struct hd_cpu_scratch *scratch, void *result,
+static int64_t index_at(const struct hd_cpu_space *space, uint64_t axis, uint64_t counter) {
+    return (int64_t)((uint64_t)space->lower[axis] + counter * (uint64_t)space->step[axis]);
+}
+
+// Runs rows while only the index next to the innermost changes, so that the others' part of an address is worked out
+// once.
+static int run_plane(const struct cpu_plan *plan, const void *arguments, const struct hd_cpu_space *space,
+                     const struct hd_cpu_scratch *scratch, struct cpu_position *position, uint64_t row, uint64_t strips,
+                     struct hd_failure *failure) {
+    uint64_t inner = plan->dimensions - 1, per_row = strips_in_row(plan, space), end = position->first_strip + strips;
+    for (;; end -= per_row, position->first_strip = 0) {
+        if (inner) position->index[inner - 1] = index_at(space, inner - 1, row++);
+        position->last_strip = inner && end > per_row ? per_row : end;
+        if (plan->vectors(1, scratch->frames, arguments, space, position, scratch->shared, scratch->partials, failure))
+            return CPU_FAILED;
+        if (!inner || end <= per_row) return CPU_FINISHED;
+    }
+}
+
+int hd_cpu_run_strips(const struct cpu_plan *plan, const void *arguments, const struct hd_cpu_space *restrict space,
+                      int64_t first, int64_t last, const struct hd_cpu_scratch *restrict scratch, void *result,
                       struct hd_failure *failure) {
-    uint64_t inner = plan->dimensions - 1, left = (uint64_t)(last - first);
-    uint64_t per_row = (row_length(plan, space) - 1) / plan->width + 1, row = inner ? (uint64_t)first / per_row : 0;
-    uint64_t counters[HD_MAX_DIMENSIONS];
+    uint64_t inner = plan->dimensions - 1, left = (uint64_t)(last - first), per_row = strips_in_row(plan, space);
+    uint64_t row = inner ? (uint64_t)first / per_row : 0, counters[HD_MAX_DIMENSIONS];
     struct cpu_position position = {.first_strip = (uint64_t)first - row * per_row};
     for (uint64_t axis = inner; axis--; row /= (uint64_t)space->extent[axis])
         counters[axis] = axis ? row % (uint64_t)space->extent[axis] : row;
-    void *frames = scratch->frames, *partials = scratch->partials;
+    void *partials = scratch->partials;
     if (plan->result_bytes) hd_cpu_initialise_partials(plan, arguments, partials);
 
-    for (;; position.first_strip = 0) {
-        for (uint64_t axis = 0; axis < inner; axis++)
-            position.index[axis] =
-                (int64_t)((uint64_t)space->lower[axis] + counters[axis] * (uint64_t)space->step[axis]);
-        uint64_t count = inner && per_row - position.first_strip < left ? per_row - position.first_strip : left;
-        position.last_strip = position.first_strip + count;
-        if (plan->vectors(1, frames, arguments, space, &position, scratch->shared, partials, failure))
-            return CPU_FAILED;
+    for (row = inner ? counters[inner - 1] : 0;; row = position.first_strip = 0) {
+        for (uint64_t axis = 0; axis + 1 < inner; axis++) position.index[axis] = index_at(space, axis, counters[axis]);
+        uint64_t count = inner < 2 ? left : ((uint64_t)space->extent[inner - 1] - row) * per_row - position.first_strip;
+        if (count > left) count = left;
+        if (run_plane(plan, arguments, space, scratch, &position, row, count, failure)) return CPU_FAILED;
         left -= count;
-        if (!left) break;
+        if (inner < 2 || !left) break;
         bool carry = true;
-        for (uint64_t axis = inner; axis--;) {
+        for (uint64_t axis = inner - 1; axis--;) {
             counters[axis] += carry;
             carry = counters[axis] == (uint64_t)space->extent[axis];
             if (carry) counters[axis] = 0;

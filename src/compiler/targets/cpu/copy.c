@@ -65,6 +65,7 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
     *copy = (struct copy){.kernel = kernel, .isa = isa, .number = number};
     LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
     copy->is_huge = is_huge(thread);
+    copy->is_formula = isa->has_fma && is_one_long_formula(kernel, thread);
     copy->form_count = choose_forms(kernel, thread, isa, generator->warp_size, copy->forms);
     copy->is_fallback = number == HD_CPU_BASELINE && wanted_isa(generator, number + 1);
     if (copy->is_fallback) {
@@ -95,7 +96,7 @@ struct copy *plan_scalar_copy(const struct generator *generator, const struct co
 
 static int64_t scalar_row_limit(const struct copy *copy, const struct slow_steps *steps) {
     const struct kernel *kernel = copy->kernel;
-    if (kernel->kind != HD_KERNEL_FOR || copy->is_huge || steps->calls_libmvec) return 0;
+    if (kernel->kind != HD_KERNEL_FOR || copy->is_huge || steps->has_vector_maths) return 0;
     if (scalar_code_may_win(steps)) return INT64_MAX;
     bool may_have_short_rows = kernel->dimensions - serial_loops(kernel) > 1 && !known_row_length(kernel);
     return may_have_short_rows && steps->all < LIGHT_STEPS ? SHORT_ROW : 0;

@@ -27,9 +27,12 @@ struct linearizer {
 
 static void emit_step(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask);
 
+// A gather is no faster without its mask.
 static bool accesses_memory_by_lane(LLVMValueRef instruction, const void *shapes) {
     LLVMValueRef pointer = ir_accessed_pointer(instruction);
-    return pointer && !is_uniform(shapes, pointer);
+    bool is_gather = ir_is(instruction, LLVMLoad) && ir_accessed_bytes(instruction) >= 4 &&
+                     shape_of(shapes, pointer).kind == SHAPE_VARYING;
+    return pointer && !is_uniform(shapes, pointer) && !is_gather;
 }
 
 static LLVMValueRef variable_in(const struct linearizer *linearizer, GHashTable *map, const void *key,

@@ -3,9 +3,16 @@
 #include "device/cpu/plan.h"
 #include "ir/native.h"
 #include "ir/passes.h"
+#include "targets/cpu/gather_indices.h"
 #include "targets/cpu/mask_bits.h"
 #include "targets/cpu/mask_bytes.h"
+#include "targets/cpu/mask_words.h"
 #include "targets/cpu/permutes.h"
+#include "targets/cpu/store_order.h"
+
+// The code generator takes quadratic time in a block's length. To save registers, it also finishes one register's chain
+// of steps before it starts the next, as far as the block allows.
+enum { LONGEST_BLOCK = 250, INTERLEAVED_BLOCK = 20 };
 
 // What a copy gets in place of default<O2>, or NULL. Its threads were optimised before they were vectorised.
 static const char *brief_pipeline(const struct copy *copy) {
@@ -28,7 +35,8 @@ static void remove_attribute(LLVMValueRef function, const char *name) {
 static void exempt(LLVMValueRef function, const struct copy *copy) {
     remove_attribute(function, "alwaysinline");
     if (brief_pipeline(copy)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
-    else if (reduces_several_numbers(copy->kernel) && copy->forms[0].width > 1)
+    else if (copy->is_scalar ? copy->scalar_row_limit != INT64_MAX
+                             : reduces_several_numbers(copy->kernel) && copy->forms[0].width > 1)
         ir_add_attributes(function, LLVMAttributeFunctionIndex, "noimplicitfloat");
 }
 
@@ -37,9 +45,12 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     remove_attribute(function, "noimplicitfloat");
     if (brief_pipeline(copy)) ir_run_function_passes(function, brief_pipeline(copy), machine);
     if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, machine);
-    ir_limit_block_length(function);
+    if (copy->isa->has_gathers) narrow_gather_indices(function);
+    store_in_ascending_order(function, copy->isa->vector_bytes);
+    ir_limit_block_length(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
     if (copy->isa->has_mask_registers) return;
     lower_mask_bits(function);
+    keep_masks_as_words(function, copy->isa->vector_bytes);
     pass_masks_as_bytes(function, copy->isa->vector_bytes);
 }
 

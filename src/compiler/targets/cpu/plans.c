@@ -6,12 +6,13 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "kernel/primitives.h"
-#include "targets/cpu/lanes.h"
+#include "targets/cpu/widen.h"
 
 enum {
     NARROW_INSTRUCTIONS = 1000, // a thread this long has enough to overlap, and would only spill more
-    COMMON_ROW = 16,            // the one row length below the width that gets code even if it is not a constant
-    SHORTEST_ROW = 8,           // a shorter one would leave lanes off in every register
+    FORMULA_INSTRUCTIONS = 300,
+    COMMON_ROW = 16,  // the one row length below the width that gets code even if it is not a constant
+    SHORTEST_ROW = 8, // a shorter one would leave lanes off in every register
 };
 
 // The extent of a loop of an hd_for; 0 if it is not known, or empty.
@@ -34,12 +35,20 @@ int64_t known_row_length(const struct kernel *kernel) {
     return kernel->dimensions ? known_loop_extent(kernel, kernel->dimensions - 1 - serial_loops(kernel)) : 0;
 }
 
-// Without a loop, iterations overlap anyway. At four registers a value, a 7-point stencil spilled in each row's tail.
-static bool streams_doubles(LLVMValueRef thread) {
+// At four registers a value, a 7-point stencil spilled in each row's tail, and Mandelbrot in its loop.
+static bool computes_in_doubles(LLVMValueRef thread) {
+    int lead = 0;
+    ir_foreach_in_function(instruction, thread)
+        lead += ir_has_kind(instruction, LLVMDoubleTypeKind) - ir_has_kind(instruction, LLVMFloatTypeKind);
+    return lead > 0;
+}
+
+bool is_one_long_formula(const struct kernel *kernel, LLVMValueRef thread) {
+    if (kernel->dimensions != 1 || ir_instruction_count(thread) > FORMULA_INSTRUCTIONS) return false;
     g_autoptr(Cfg) cfg = cfg_new(thread);
     if (!cfg->loops->len)
-        ir_foreach_in_function(store, thread)
-            if (ir_is(store, LLVMStore) && ir_has_kind(LLVMGetOperand(store, 0), LLVMDoubleTypeKind)) return true;
+        ir_foreach_in_function(call, thread)
+            if (is_vector_maths(call)) return true;
     return false;
 }
 
@@ -49,7 +58,8 @@ static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, co
     // All of a huge kernel runs under a mask, which without masked loads puts a loop around each one.
     if (is_huge(thread) && !isa->least_masked_bytes) return 1;
     unsigned width =
-        isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || streams_doubles(thread) ? 4 : 2);
+        isa->vector_bytes / (ir_instruction_count(thread) > NARROW_INSTRUCTIONS || computes_in_doubles(thread) ? 4 : 2);
+    if (isa->has_fma && is_one_long_formula(kernel, thread)) width *= 2;
     int64_t row = kernel->dimensions > 1 ? known_row_length(kernel) : 0;
     while (row && width > MAX(row, SHORTEST_ROW)) width /= 2;
     return width;

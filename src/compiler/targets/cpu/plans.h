@@ -20,6 +20,11 @@ unsigned serial_loops(const struct kernel *kernel);
 // The extent of the loop that gives the lanes; 0 if it is not known.
 int64_t known_row_length(const struct kernel *kernel);
 
+// Whether a thread is a chain of dependent steps too long for the processor to overlap two. It gets twice the lanes,
+// whose steps must stay interleaved: Black-Scholes took 0.93 times as long with the first alone, and 0.74 times with
+// both.
+bool is_one_long_formula(const struct kernel *kernel, LLVMValueRef thread);
+
 // `thread` is the kernel's PART_THREAD. Gives the number of forms.
 unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
                       struct form forms[MAX_FORMS]);

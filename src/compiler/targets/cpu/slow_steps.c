@@ -61,5 +61,5 @@ void report_divergent_loops(const struct slow_steps *steps, LLVMValueRef functio
 }
 
 bool scalar_code_may_win(const struct slow_steps *steps) {
-    return !steps->calls_libmvec && steps->slow * SLOW_STEP_COST > steps->all;
+    return !steps->has_vector_maths && steps->slow * SLOW_STEP_COST > steps->all;
 }

@@ -7,9 +7,9 @@
 // Instructions, each weighted by how deep in loops it lies.
 struct slow_steps {
     double all, slow;
-    double weight;        // of those that are being widened
-    bool calls_libmvec;   // whose results scalar code would not match
-    GHashTable *reported; // if not NULL, each slow step is reported, once for a place
+    double weight;         // of those that are being widened
+    bool has_vector_maths; // whose results scalar code would not match
+    GHashTable *reported;  // if not NULL, each slow step is reported, once for a place
 };
 
 // `format` completes "on the CPU this ...".

@@ -12,5 +12,8 @@ struct widening {
     struct slow_steps steps;
 };
 
+// Whether this calls a maths function, such as exp, that has an inexact vector form.
+bool is_vector_maths(LLVMValueRef call);
+
 // Gives the function that replaces this one. That returns CPU_FINISHED or CPU_FAILED, and still calls the barrier.
 LLVMValueRef widen(LLVMValueRef function, struct widening *widening);

@@ -110,6 +110,13 @@ static char *stem_of(LLVMValueRef call) {
     return g_strndup(name, strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name));
 }
 
+bool is_vector_maths(LLVMValueRef call) {
+    if (!ir_callee(call) || !(ir_has_kind(call, LLVMFloatTypeKind) || ir_has_kind(call, LLVMDoubleTypeKind)))
+        return false;
+    g_autofree char *stem = stem_of(call);
+    return word_in(vector_maths, stem);
+}
+
 static LLVMValueRef call_lanewise(struct widener *widener, LLVMValueRef old, const char *stem) {
     LLVMValueRef arguments[3];
     unsigned count = LLVMGetNumArgOperands(old);
@@ -145,7 +152,6 @@ static LLVMValueRef maths_argument(struct widener *widener, LLVMValueRef old, un
 static LLVMValueRef call_libmvec(struct widener *widener, LLVMValueRef old, const char *stem) {
     const struct isa *isa = widener->options->isa;
     bool is_float = ir_has_kind(old, LLVMFloatTypeKind);
-    widener->options->steps.calls_libmvec = true;
     unsigned count = word_in(" atan2 hypot pow ", stem) ? 2 : 1, lanes = isa->vector_bytes / (is_float ? 4 : 8);
     g_autofree char *name = g_strdup_printf("_ZGV%cN%u%s_%s%s", isa->maths_letter, lanes, count == 2 ? "vv" : "v", stem,
                                             is_float ? "f" : "");
@@ -176,6 +182,10 @@ LLVMValueRef widen_function(struct widener *widener, LLVMValueRef old) {
         return compare_three_ways(widener, old, stem[0] == 's');
     if (LLVMGetIntrinsicID(ir_callee(old)) && word_in(lanewise_intrinsics, stem) && !is_library_call_on(isa, stem))
         return call_lanewise(widener, old, stem);
-    bool is_real = ir_has_kind(old, LLVMFloatTypeKind) || ir_has_kind(old, LLVMDoubleTypeKind);
-    return is_real && isa->maths_letter && word_in(vector_maths, stem) ? call_libmvec(widener, old, stem) : NULL;
+    if (!is_vector_maths(old)) return NULL;
+    bool is_inlined = isa->has_fma && word_in(" exp log ", stem);
+    if (!is_inlined && !isa->maths_letter) return NULL;
+    widener->options->steps.has_vector_maths = true;
+    if (!is_inlined) return call_libmvec(widener, old, stem);
+    return (stem[0] == 'e' ? build_exp : build_log)(widener, LLVMGetOperand(old, 0));
 }

@@ -108,6 +108,11 @@ static LLVMValueRef access_consecutive(struct widener *widener, const struct acc
     bool can_mask = isa->least_masked_bytes && access->bytes >= isa->least_masked_bytes;
     if (!widener->mask || isa->has_mask_registers || (can_mask && !access->value))
         return access_runs(widener, access, widener->mask != NULL);
+    if (ir_calls(widener->mask, CPU_LEADING) && access->shape.stride > 0 && !access->shape.is_grouped && isa->has_fma) {
+        if (!access->value) return load_leading(widener, access->old);
+        store_leading(widener, access->old);
+        return NULL;
+    }
     // A mask that comes from the index changes rarely, so branches on it are predicted.
     if (can_mask && access->shape.stride > 0 && comes_from_bits(mask_vector(widener))) {
         store_by_register(widener, access);

@@ -98,12 +98,19 @@ static void continue_in(struct widener *widener, LLVMBasicBlockRef block) {
     g_hash_table_remove_all(widener->built);
 }
 
-struct fork fork_begin(struct widener *widener, LLVMValueRef condition) {
+struct fork fork_evenly(struct widener *widener, LLVMValueRef condition) {
     LLVMBasicBlockRef first = ir_new_block(widener->function, "fast");
     struct fork fork = {.otherwise = ir_new_block(widener->function, "slow"),
                         .after = ir_new_block(widener->function, "either")};
-    expect_true(LLVMBuildCondBr(widener->builder, condition, first, fork.otherwise));
+    LLVMBuildCondBr(widener->builder, condition, first, fork.otherwise);
     LLVMPositionBuilderAtEnd(widener->builder, first);
+    return fork;
+}
+
+struct fork fork_begin(struct widener *widener, LLVMValueRef condition) {
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(widener->builder);
+    struct fork fork = fork_evenly(widener, condition);
+    expect_true(LLVMGetBasicBlockTerminator(before));
     return fork;
 }
 

@@ -77,6 +77,8 @@ struct fork {
     LLVMValueRef first_value;
 };
 struct fork fork_begin(struct widener *widener, LLVMValueRef condition);
+// The same, where neither side is the likely one.
+struct fork fork_evenly(struct widener *widener, LLVMValueRef condition);
 void fork_otherwise(struct widener *widener, struct fork *fork, LLVMValueRef value);
 LLVMValueRef fork_end(struct widener *widener, struct fork *fork, LLVMValueRef value);
 
@@ -99,6 +101,12 @@ LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old);
 
 LLVMValueRef load_for_group(struct widener *widener, LLVMValueRef old, unsigned piece);
 
+// widen_leading.c
+
+// The mask is a call of CPU_LEADING, and the lanes' elements follow one another.
+void store_leading(struct widener *widener, LLVMValueRef old);
+LLVMValueRef load_leading(struct widener *widener, LLVMValueRef old);
+
 // widen_atomic.c
 
 LLVMValueRef widen_atomic(struct widener *widener, LLVMValueRef old);
@@ -109,6 +117,12 @@ LLVMValueRef widen_atomic(struct widener *widener, LLVMValueRef old);
 bool widen_lane_call(struct widener *widener, LLVMValueRef old, struct wide *result);
 // A call that has a vector form, or NULL.
 LLVMValueRef widen_function(struct widener *widener, LLVMValueRef old);
+
+// widen_maths.c
+
+// Each takes the old argument.
+LLVMValueRef build_exp(struct widener *widener, LLVMValueRef old);
+LLVMValueRef build_log(struct widener *widener, LLVMValueRef old);
 
 // widen_serial.c
 
