@@ -1,7 +1,6 @@
 #include "ir/native.h"
 
 #include "diagnostics.h"
-#include "ir/edit.h"
 
 static LLVMTargetRef find_target(LLVMModuleRef module) {
     if (g_str_has_prefix(LLVMGetTarget(module), "x86_64-")) {
@@ -28,21 +27,6 @@ bool ir_is_native(LLVMModuleRef module) {
 LLVMTargetMachineRef ir_native_machine(LLVMModuleRef module) {
     return LLVMCreateTargetMachine(find_target(module), LLVMGetTarget(module), "", "", LLVMCodeGenLevelDefault,
                                    LLVMRelocPIC, LLVMCodeModelDefault);
-}
-
-void ir_limit_block_length(LLVMValueRef function, unsigned longest) {
-    ir_foreach_block(block, function) {
-        if (block == LLVMGetEntryBasicBlock(function)) continue;
-        unsigned length = 0;
-        ir_foreach_instruction(instruction, block) {
-            if (ir_is(instruction, LLVMPHI)) length = 0;
-            if (++length <= longest) continue;
-            // A block whose address is taken is not merged again.
-            LLVMBlockAddress(function, ir_split_before(instruction));
-            LLVMBlockAddress(function, block);
-            length = 0;
-        }
-    }
 }
 
 bool ir_emit(LLVMModuleRef module, const char *path, LLVMCodeGenFileType type) {

@@ -9,7 +9,5 @@
 bool ir_is_native(LLVMModuleRef module);
 // For position-independent, optimised code. Each function's attributes choose its instruction set.
 LLVMTargetMachineRef ir_native_machine(LLVMModuleRef module);
-// Cuts blocks of more instructions than that. Comes after all optimisation.
-void ir_limit_block_length(LLVMValueRef function, unsigned longest);
 // Reports a failure and gives false. Changes the module.
 bool ir_emit(LLVMModuleRef module, const char *path, LLVMCodeGenFileType type);

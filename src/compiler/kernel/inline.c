@@ -6,6 +6,8 @@
 
 enum {
     INSTRUCTION_LIMIT = 400000, // unoptimised, in one kernel after inlining
+    DEPTH_LIMIT = 2000,         // calls, one inside the other
+    OWN_LEVELS = 16,            // more than the parts, outlined bodies and helpers around those calls
     POINTER_DEPTH_LIMIT = 16,   // calls through constant pointers, one inside the other
     SMALL_VARIABLE = 32,        // bytes; such variables live in registers, and do not count as a thread's memory
 };
@@ -13,13 +15,15 @@ enum {
 struct summary {
     bool is_active; // the walk is inside it
     uint64_t instructions, own_bytes;
+    unsigned height;      // the functions on the longest chain of calls from here, this one included
     LLVMValueRef largest; // the largest local variable on the deepest chain of calls
 };
 
 struct walk {
     const struct kernel *kernel;
     GHashTable *summaries;
-    GPtrArray *chain; // the calls that lead here, outermost first
+    GPtrArray *callees; // each that has a summary
+    GPtrArray *chain;   // the calls that lead here, outermost first
 };
 
 // Outlined bodies and Heddle's own helpers are no part of the user's chain of calls.
@@ -35,6 +39,10 @@ static void note_chain(const struct walk *walk) {
     note_at(walk->kernel->place, "in the kernel that starts here");
 }
 
+static bool is_cpu_intrinsic(const char *name) {
+    return g_str_has_prefix(name, "_mm_") || g_str_has_prefix(name, "_mm256_") || g_str_has_prefix(name, "_mm512_");
+}
+
 static bool check_callee(const struct walk *walk, LLVMValueRef call) {
     LLVMValueRef callee = ir_callee(call);
     const char *name = ir_name(callee), *way_out;
@@ -45,7 +53,7 @@ static bool check_callee(const struct walk *walk, LLVMValueRef call) {
     } else if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee))) {
         error_at(ir_place(call), "a kernel cannot call '%s', which is a variadic function", name);
         way_out = "give it fixed parameters, or put the call under hd_host_only";
-    } else if (g_regex_match_simple("^_mm(256|512)?_", name, 0, 0)) {
+    } else if (is_cpu_intrinsic(name)) {
         error_at(ir_place(call), "a kernel cannot use the CPU intrinsic '%s'", name);
         way_out = "write plain C, which hdcc vectorises, or put the call under hd_host_only";
     } else if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee)) {
@@ -82,16 +90,23 @@ static struct summary summarise(struct walk *walk, LLVMValueRef function) {
     summary = g_new0(struct summary, 1);
     summary->is_active = true;
     map_put(walk->summaries, function, summary);
+    summary->height = 1;
+    // The walk itself must not run out of stack.
+    if (walk->chain->len > DEPTH_LIMIT + OWN_LEVELS) {
+        summary->is_active = false;
+        return *summary;
+    }
     ir_foreach_in_function(instruction, function) {
         summary->instructions++;
         if (ir_is(instruction, LLVMAlloca)) add_local(walk, summary, instruction);
         LLVMValueRef callee = ir_callee(instruction);
         if (!callee || LLVMIsDeclaration(callee) || !check_callee(walk, instruction)) continue;
-        ir_add_attributes(callee, LLVMAttributeFunctionIndex, "alwaysinline");
+        if (!set_has(walk->summaries, callee)) list_add(walk->callees, callee);
         list_add(walk->chain, instruction);
         struct summary called = summarise(walk, callee);
         list_pop(walk->chain);
         summary->instructions = MIN(summary->instructions + called.instructions, INSTRUCTION_LIMIT + 1);
+        summary->height = MAX(summary->height, called.height + 1);
         if (called.own_bytes > deepest.own_bytes) deepest = called;
     }
     if (deepest.own_bytes > summary->own_bytes) summary->largest = deepest.largest;
@@ -111,11 +126,13 @@ static void refuse_own_bytes(const struct kernel *kernel, struct summary summary
     remedy("allocate it with hd_new, and give each thread a part");
 }
 
-static void check_part(const struct kernel *kernel, LLVMValueRef function, GHashTable *summaries, bool is_raw) {
-    g_autoptr(GPtrArray) chain = list_new();
-    struct walk walk = {kernel, summaries, chain};
-    struct summary summary = summarise(&walk, function);
-    if (summary.instructions > INSTRUCTION_LIMIT) {
+static void check_part(struct walk *walk, LLVMValueRef function, bool is_raw) {
+    const struct kernel *kernel = walk->kernel;
+    struct summary summary = summarise(walk, function);
+    if (summary.height > DEPTH_LIMIT + OWN_LEVELS) {
+        error_at(kernel->place, "this kernel has a chain of calls that is deeper than the limit of %d", DEPTH_LIMIT);
+        remedy("call the functions one after another, or from a loop, instead of each from the last");
+    } else if (summary.instructions > INSTRUCTION_LIMIT) {
         error_at(kernel->place, "with every call inlined, this kernel is over the limit of %d instructions",
                  INSTRUCTION_LIMIT);
         remedy("split it into several kernels, or call large functions from loops instead of from many places");
@@ -140,13 +157,29 @@ static void simplify(LLVMValueRef function) {
         "lower-expect,lower-constant-intrinsics,sroa<preserve-cfg>,sccp,unreachableblockelim,sroa<preserve-cfg>", NULL);
 }
 
+// LLVM inlines in the module's order, which for a chain that is defined from the bottom up copies each function once
+// for every level above it. So a round leaves every eighth level of those that remain.
+static void inline_callees(LLVMModuleRef device, GPtrArray *left, GHashTable *summaries) {
+    for (unsigned spacing = 8; left->len; spacing *= 8) {
+        for (unsigned k = left->len; k--;) {
+            const struct summary *summary = map_get(summaries, left->pdata[k]);
+            if (summary->height % spacing)
+                ir_add_attributes(g_ptr_array_steal_index_fast(left, k), LLVMAttributeFunctionIndex, "alwaysinline");
+        }
+        ir_run_passes(device, "always-inline", NULL);
+    }
+}
+
 static void inline_once(LLVMModuleRef device, GPtrArray *kernels, bool is_raw) {
     g_autoptr(GHashTable) summaries = map_new_owning(g_free);
+    g_autoptr(GPtrArray) callees = list_new(), chain = list_new();
     each(struct kernel *, kernel, kernels)
         for (int part = 0; part < PART_COUNT; part++)
-            if (kernel->parts[part]) check_part(kernel, kernel_part(kernel, device, part), summaries, is_raw);
+            if (kernel->parts[part])
+                check_part(&(struct walk){kernel, summaries, callees, chain}, kernel_part(kernel, device, part),
+                           is_raw);
     if (error_count()) return;
-    ir_run_passes(device, "always-inline", NULL);
+    inline_callees(device, callees, summaries);
     each(struct kernel *, kernel, kernels)
         for (int part = 0; part < PART_COUNT; part++)
             if (kernel->parts[part]) simplify(kernel_part(kernel, device, part));

@@ -1,7 +1,7 @@
 #include "targets/cpu/optimise.h"
 
 #include "device/cpu/plan.h"
-#include "ir/native.h"
+#include "ir/long_blocks.h"
 #include "ir/passes.h"
 #include "targets/cpu/gather_indices.h"
 #include "targets/cpu/mask_bits.h"
@@ -47,7 +47,7 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, machine);
     if (copy->isa->has_gathers) narrow_gather_indices(function);
     store_in_ascending_order(function, copy->isa->vector_bytes);
-    ir_limit_block_length(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
+    ir_cut_long_blocks(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
     if (copy->isa->has_mask_registers) return;
     lower_mask_bits(function);
     keep_masks_as_words(function, copy->isa->vector_bytes);

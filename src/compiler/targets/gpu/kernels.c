@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "ir/build.h"
+#include "ir/long_blocks.h"
 #include "ir/passes.h"
 #include "kernel/device_module.h"
 #include "kernel/primitives.h"
@@ -57,8 +58,20 @@ GPtrArray *build_gpu_kernels(const struct target_job *job, const struct gpu_mode
     return all;
 }
 
+enum { LONG_BLOCK = 2000, PIECE = 250 }; // instructions
+
+// The attribute keeps out the SLP vectoriser, which took 45 s for one sum of 4,096 terms. With an assumption in a
+// block, each change to it has LLVM number all its instructions again.
+static void spare_long_blocks(LLVMValueRef function) {
+    if (ir_longest_block(function) <= LONG_BLOCK) return;
+    ir_add_attributes(function, LLVMAttributeFunctionIndex, "noimplicitfloat");
+    ir_foreach_in_function(call, function)
+        if (ir_calls(call, "llvm.assume")) LLVMInstructionEraseFromParent(call);
+}
+
 bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *libc_path,
                           LLVMTargetMachineRef machine) {
+    ir_foreach_function(function, module) spare_long_blocks(function);
     // Calls with constant arguments are folded before the library's definitions hide what they are.
     ir_run_passes(module, "function(sccp,sroa,early-cse,simplifycfg," INSTCOMBINE "),globaldce", machine);
     if (!link_gpu_libc(module, libc_path)) return false;
@@ -67,6 +80,8 @@ bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *
     widen_long_copies(module);
     // Again, now that fewer variables are left in memory.
     each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
+    ir_foreach_function(function, module)
+        if (ir_longest_block(function) > LONG_BLOCK) ir_cut_long_blocks(function, PIECE);
     return true;
 }
 
