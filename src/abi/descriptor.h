@@ -113,10 +113,13 @@ struct hd_cpu_space {
     int64_t grid[3], block[3]; // all 1 for hd_eval
 };
 
+// A vector that has one lane in shared memory may read, and write back, what its other lanes point at.
+enum { HD_CPU_SHARED_MARGIN = 8 * HD_MAX_WARP_SIZE };
+
 // Memory that belongs to the thread that runs the units. Each part is aligned to HD_MAX_ALIGNMENT.
 // With T the threads of a block rounded up to HD_MAX_WARP_SIZE (for hd_for and hd_eval, HD_MAX_WARP_SIZE):
 struct hd_cpu_scratch {
-    void *shared;   // the kernel's shared_bytes plus the launch's
+    void *shared;   // the kernel's shared_bytes plus the launch's, with HD_CPU_SHARED_MARGIN unused on each side
     void *frames;   // frame_bytes + T * frame_bytes_per_thread
     void *partials; // T * result_bytes, for a reduction
 };

@@ -4,13 +4,11 @@
 ; CHECK: [[LOADED:%[0-9]+]] = load <8 x i32>, ptr {{.*}}, align 4
 ; CHECK: store <8 x i32> [[LOADED]], ptr {{.*}}, align 32
 ; CHECK: icmp ult i64 {{.*}}, %vector
-; CHECK: getelementptr <8 x i32>, ptr %p,
-; CHECK: resume:
-; CHECK-NEXT: getelementptr
-; CHECK-NEXT: load <8 x i32>, ptr {{.*}}, align 32
-; CHECK-NEXT: br
+; CHECK: [[KEPT:%[0-9]+]] = load <8 x i32>, ptr {{.*}}, align 32
+; CHECK: [[OWN:%[0-9]+]] = getelementptr <8 x i32>, ptr %p,
+; CHECK-NEXT: store <8 x i32> [[KEPT]], ptr [[OWN]]
 ; CHECK-NOT: hd_impl_barrier
-define i32 @f(i64 %vector, ptr %frame, ptr %p) {
+define i32 @f(i64 %vector, ptr %frame, ptr %arguments, ptr %space, ptr %position, ptr %p) {
   %own = getelementptr <8 x i32>, ptr %p, i64 %vector
   %loaded = load <8 x i32>, ptr %own, align 4
   call void @hd_impl_barrier()

@@ -51,7 +51,7 @@ int main(int count, char **words) {
     } else if (g_str_equal(pass, "widen") && widening.isa) {
         function = widen(function, &widening);
     } else if (g_str_equal(pass, "phases")) {
-        function = split_into_phases(function, &(struct frames){0});
+        function = split_into_phases(function, &(struct frames){0}, (struct phasing){lanes.width, 32, 32, false});
     } else if (g_str_equal(pass, "mask-bytes") && widening.isa) {
         pass_masks_as_bytes(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "mask-words") && widening.isa) {

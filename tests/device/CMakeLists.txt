@@ -132,6 +132,8 @@ device_test(atomics SERIAL)
 device_test(atomic_sums)
 device_test(histograms)
 device_test(warp_idioms WARP_SIZES 8)
+device_test(block_loops)
+device_test(packing WARP_SIZES 8 64)
 
 # Plain C in lanes
 device_test(control_flow SERIAL)

@@ -23,3 +23,10 @@ said "kernels.c:$(line_of kernels.c '= from[order[i]]')[^0-9].*gather"
 said "kernels.c:$(line_of kernels.c 'to[order[i]] =')[^0-9].*scatter"
 said "kernels.c:$(line_of kernels.c 'hd_for(k, i)')[^0-9].*merged"
 said '1 dimension'
+
+report blocks
+said "kernels.c:$(line_of kernels.c 'hd_launch(4, threads)')[^0-9].*not a constant"
+said "kernels.c:$(line_of kernels.c 'hd_shfl(own')[^0-9].*run time"
+said "kernels.c:$(line_of kernels.c hd_barrier)[^0-9].*1 value \(4 bytes\)"
+said "kernels.c:$(line_of kernels.c 'hd_dim(10, 10)')[^0-9].*rows of 10" '100 threads'
+did_not_say "kernels.c:$(line_of kernels.c hd_shfl_xor)[^0-9]"

@@ -122,6 +122,24 @@ static Node *random_loop(Generator *generator, struct place place) {
     return whole;
 }
 
+// As in `for (i = own; i < n; i += threads)`, with a body that reads memory.
+static Node *random_strided_loop(Generator *generator, struct place place) {
+    place = (struct place){place.depth + 1, place.loop_depth + 1, .may_continue = true,
+                           .is_in_barrier_loop = place.is_in_barrier_loop};
+    int input = (int)ONE_OF(generator, INPUT_X, INPUT_GLOBAL_X, INPUT_GLOBAL_X);
+    struct variable *counter = add_variable(generator, "counter", ONE_OF(generator, I32, U32, I64), PER_LANE);
+    Node *start = with_constant(generator, SUBTRACT, use(generator, generator->function->variables->pdata[input]),
+                                ONE_OF(generator, 0, 0, 0, 5, -3));
+    Node *bound = constant(generator, I32, 30 + below(generator, 300));
+    bound->is_hidden = chance(generator, 70);
+    Node *read = new_node(generator, READ_TABLE, I32, use(generator, counter), NULL);
+    Node *body = essential(block_of(generator, mix_into_hash(generator, read), NULL));
+    append(body, chance(generator, 50) ? random_block(generator, place) : random_effect(generator));
+    Node *loop = statement(generator, FOR, 0, essential(binary(generator, LESS, use(generator, counter), bound)), body);
+    loop->operands[2] = increase(generator, counter, ONE_OF(generator, 40, 64, 96, 128));
+    return block_of(generator, essential(assign(generator, counter, cast(generator, counter->type, start))), loop);
+}
+
 static Node *random_goto(Generator *generator) {
     unsigned label = generator->is_tangled ? (unsigned)below(generator, MAX_LABELS) : generator->labels_placed;
     generator->labels_wanted = MAX(generator->labels_wanted, label + 1);
@@ -166,7 +184,12 @@ static Node *random_exchange(Generator *generator) {
     generator->may_read_shared = false;
     Node *value = random_value(generator, generator->kernel->shared_type, PER_LANE, 1);
     Node *write = statement(generator, WRITE_SHARED, 0, value, NULL);
-    if (chance(generator, 40)) write = when(generator, random_condition(generator, PER_LANE, 0), write);
+    if (in_kernel(generator) && chance(generator, 30)) {
+        // As in a tree, where only the first threads have work.
+        Node *bound = with_constant(generator, AND, random_integer(generator, PER_BLOCK, 1), 127);
+        Node *thread = use(generator, generator->function->variables->pdata[INPUT_X]);
+        write = when(generator, binary(generator, ONE_OF(generator, LESS, LESS, EQUAL, GREATER), thread, bound), write);
+    } else if (chance(generator, 40)) write = when(generator, random_condition(generator, PER_LANE, 0), write);
     generator->may_read_shared = true;
     Node *block = block_of(generator, essential(statement(generator, BARRIER, 0, NULL, NULL)), write);
     append(block, essential(statement(generator, BARRIER, 0, NULL, NULL)));
@@ -213,6 +236,9 @@ static Node *random_statement(Generator *generator, struct place place) {
     if (may_meet(generator, place) && chance(generator, place.depth || !in_kernel(generator) ? 45 : 15))
         return random_meeting(generator, place);
     if (generator->statements_left < 0 || place.depth++ >= MAX_DEPTH) return random_effect(generator);
+    bool has_long_rows = in_kernel(generator) && generator->kernel->is_launch && generator->kernel->axes[0].count > 32;
+    if (has_long_rows && place.depth < 3 && !place.loop_depth && chance(generator, 25))
+        return random_strided_loop(generator, place);
     int pick = below(generator, 20);
     if (pick < 4) return random_if(generator, place);
     if (pick < 6 && generator->statements_left > 1) return random_switch(generator, place);

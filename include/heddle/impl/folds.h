@@ -2,6 +2,8 @@
 #ifdef HD_IMPL_T
 #define HD_IMPL_TYPED(name) HD_IMPL_JOIN(hd_impl_##name##_, HD_IMPL_SUFFIX)
 #define HD_IMPL_APPLY(a, b) HD_IMPL_TYPED(apply)(operation, kind == HD_IMPL_SIGNED, a, b)
+// Only -0.0 leaves every sum unchanged.
+#define HD_IMPL_NEUTRAL (operation == HD_IMPL_ADD ? -identity : identity)
 
 HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(of_lane)(HD_IMPL_T value, unsigned lane) {
     hd_impl_shuffle_bytes(&value, sizeof value, _Alignof(HD_IMPL_T), lane);
@@ -40,6 +42,18 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_some_lanes)(bool scans, int operatio
     return value;
 }
 
+// The same result from the target, whoever takes part.
+HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_by_target)(bool scans, int operation, int kind, HD_IMPL_T value,
+                                                       HD_IMPL_T identity, unsigned width) {
+    union {
+        uint64_t word;
+        HD_IMPL_T number;
+    } own = {0}, neutral = {0};
+    own.number = value, neutral.number = HD_IMPL_NEUTRAL;
+    own.word = hd_impl_fold_word(own.word, neutral.word, sizeof value, operation, kind, scans, width);
+    return own.number;
+}
+
 // `total` is, in the last lane of a segment, the result for all of it.
 HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_lanes)(int result, int operation, int kind, HD_IMPL_T value,
                                                    HD_IMPL_T identity, unsigned width, hd_mask lanes,
@@ -49,11 +63,13 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_lanes)(int result, int operation, in
     unsigned lane = (unsigned)hd_impl_lane(), place = lane & (width - 1);
     HD_IMPL_T before = identity;
     bool is_first = true;
+    bool by_target = sizeof value <= sizeof(uint64_t) && kind <= HD_IMPL_REAL && hd_impl_folds_words();
+    if (by_target) *total = HD_IMPL_TYPED(fold_by_target)(scans, operation, kind, value, identity, width);
     if (__builtin_expect(lanes == hd_impl_lanes_below((unsigned)hd_impl_warp_size()), true)) {
-        *total = HD_IMPL_TYPED(fold_all_lanes)(scans, operation, kind, value, width);
+        if (!by_target) *total = HD_IMPL_TYPED(fold_all_lanes)(scans, operation, kind, value, width);
         if (shifts) before = HD_IMPL_TYPED(of_lane)(*total, place ? lane - 1 : lane), is_first = !place;
     } else {
-        *total = HD_IMPL_TYPED(fold_some_lanes)(scans, operation, kind, value, width, lanes);
+        if (!by_target) *total = HD_IMPL_TYPED(fold_some_lanes)(scans, operation, kind, value, width, lanes);
         hd_mask earlier = hd_impl_lanes_from(lanes, lane - place, ((hd_mask)1 << place) - 1);
         if (shifts)
             before = HD_IMPL_TYPED(of_lane)(*total, lane - place + hd_impl_last_lane(earlier)), is_first = !earlier;
@@ -77,8 +93,7 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_block)(int result, int operation, in
     hd_mask lanes = hd_impl_present_lanes();
     bool speaks = hd_impl_speaks(lanes), has_tally = !hd_impl_all_arrive() || width < HD_IMPL_GROUP;
     if (has_tally) hd_impl_clear_tally(speaks);
-    // Only -0.0 leaves every sum unchanged.
-    HD_IMPL_T total, neutral = operation == HD_IMPL_ADD ? -identity : identity, in_group = neutral, sum = neutral;
+    HD_IMPL_T total, neutral = HD_IMPL_NEUTRAL, in_group = neutral, sum = neutral;
     value = HD_IMPL_TYPED(fold_lanes)(result, operation, kind, value, identity, width, lanes, &total);
     unsigned turns = width < HD_IMPL_GROUP ? HD_IMPL_GROUP / width : 1, warp = (unsigned)hd_impl_warp_idx();
     unsigned group = warp / turns, groups = (hd_impl_block_threads() - 1) / (turns * width) + 1;
@@ -103,6 +118,7 @@ HD_IMPL_INLINE HD_IMPL_T HD_IMPL_TYPED(fold_block)(int result, int operation, in
     return HD_IMPL_APPLY(sum, value);
 }
 
+#undef HD_IMPL_NEUTRAL
 #undef HD_IMPL_APPLY
 #undef HD_IMPL_TYPED
 #undef HD_IMPL_SUFFIX

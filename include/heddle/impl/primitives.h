@@ -29,6 +29,13 @@ HD_IMPL_PRIMITIVE(uint64_t hd_impl_shuffle64(uint64_t value, int lane), ((void)l
 HD_IMPL_PRIMITIVE(void hd_impl_warp_sync(void), )
 HD_IMPL_PRIMITIVE(void hd_impl_barrier(void), )
 HD_IMPL_PRIMITIVE(void *hd_impl_shared_memory(void), NULL)
+
+#ifdef HD_IMPL_HDCC
+// A target need not have the second, and then the first is false.
+__attribute__((nothrow)) bool hd_impl_folds_words(void);
+__attribute__((nothrow)) uint64_t hd_impl_fold_word(uint64_t value, uint64_t neutral, int bytes, int operation,
+                                                    int kind, bool scans, unsigned width);
+#endif
 #endif
 
 // An error in host code; hdcc refuses it in an hd_for kernel and removes it from the others.

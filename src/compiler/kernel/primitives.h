@@ -4,7 +4,9 @@
 #include "ir/ir.h"
 
 #define PRIMITIVE_THREAD_IDX "hd_impl_thread_idx"
+#define PRIMITIVE_BLOCK_IDX "hd_impl_block_idx"
 #define PRIMITIVE_BLOCK_DIM "hd_impl_block_dim"
+#define PRIMITIVE_GRID_DIM "hd_impl_grid_dim"
 #define PRIMITIVE_WARP_SIZE "hd_impl_warp_size"
 #define PRIMITIVE_LANE "hd_impl_lane"
 #define PRIMITIVE_WARP_IDX "hd_impl_warp_idx"
@@ -21,12 +23,16 @@
 #define PRIMITIVE_FAIL_IF "hd_impl_fail_if"
 // void (bool failed, file, int line, the five words of an HD_FAILURE_INDEX): likewise.
 #define PRIMITIVE_REFUSE_INDEX_IF "hd_impl_refuse_index_if"
+// uint64_t (uint64_t value, uint64_t neutral, int bytes, int operation, int kind, bool scans, unsigned width): a warp's
+// reduction or inclusive scan, as in heddle/impl/folds.h. It is called only if hd_impl_folds_words() is true.
+#define PRIMITIVE_FOLD_WORD "hd_impl_fold_word"
 
 enum primitive_flag {
     PRIMITIVE_CROSSES_LANES = 1, // its result or effect depends on which lanes take part
     PRIMITIVE_CROSSES_WARPS = 2, // the same for the block
     PRIMITIVE_ORDERS_MEMORY = 4, // other threads' writes become visible at it
     PRIMITIVE_MAY_NOT_RETURN = 8,
+    PRIMITIVE_IS_OPTIONAL = 16, // on a target that lacks it, it gives 0
     PRIMITIVE_CONVERGENT = PRIMITIVE_CROSSES_LANES | PRIMITIVE_CROSSES_WARPS,
 };
 

@@ -1,6 +1,7 @@
 #include "targets/target.h"
 
 #include "ir/build.h"
+#include "ir/edit.h"
 #include "kernel/primitives.h"
 #include "targets/check/check.h"
 #include "targets/cpu/cpu.h"
@@ -65,8 +66,9 @@ bool check_primitives(const struct target *target, LLVMModuleRef module) {
     unsigned errors_before = error_count();
     for (const struct primitive *primitive = primitives; primitive->name; primitive++) {
         LLVMValueRef function = LLVMGetNamedFunction(module, primitive->name);
-        if ((!function || LLVMIsDeclaration(function)) && !g_strv_contains(target->lowers, primitive->name))
-            error_at(NOWHERE, "the target '%s' lacks the device primitive '%s'", target->name, primitive->name);
+        if ((function && !LLVMIsDeclaration(function)) || g_strv_contains(target->lowers, primitive->name)) continue;
+        if (primitive->flags & PRIMITIVE_IS_OPTIONAL) ir_replace_calls(module, primitive->name, NULL);
+        else error_at(NOWHERE, "the target '%s' lacks the device primitive '%s'", target->name, primitive->name);
     }
     return error_count() == errors_before;
 }

@@ -17,9 +17,16 @@ static uint32_t block_threads(const struct cpu_plan *plan, const struct hd_cpu_s
     return block_extent(plan, space, 0) * block_extent(plan, space, 1) * block_extent(plan, space, 2);
 }
 
+// All ones, up to the highest index in x that a block may have.
+static int64_t block_index_mask(const struct cpu_plan *plan) {
+    if (!plan->needs_short_grid) return SMALL_INDEX;
+    return INT32_MAX >> (64 - __builtin_clzll((uint64_t)(plan->block[0] ? 2 * plan->block[0] - 1 : 2 * SMALL_EXTENT)));
+}
+
 bool hd_cpu_plan_fits(const struct cpu_plan *plan, const struct hd_cpu_space *space) {
     uint64_t threads = (uint64_t)(space->block[0] * space->block[1] * space->block[2]);
-    return (!plan->is_full || threads % plan->width == 0) &&
+    return (!plan->needs_short_grid || space->grid[0] - 1 <= block_index_mask(plan)) &&
+           (!plan->is_full || threads % plan->width == 0) &&
            (!plan->group || (uint64_t)space->block[0] % plan->group == 0);
 }
 
@@ -63,7 +70,7 @@ void hd_cpu_block_thread(const struct cpu_plan *plan, int64_t vector, void *fram
     uint32_t width = (uint32_t)plan->width, number = (uint32_t)vector % (HD_MAX_BLOCK_THREADS / width);
     const int64_t *block = position->index;
     struct cpu_thread self = {
-        .index = {block[0] & SMALL_INDEX, block[1] & SMALL_INDEX, block[2] & SMALL_INDEX},
+        .index = {block[0] & block_index_mask(plan), block[1] & SMALL_INDEX, block[2] & SMALL_INDEX},
         .block_dim = {block_extent(plan, space, 0), block_extent(plan, space, 1), block_extent(plan, space, 2)},
         .grid_dim = {space->grid[0], space->grid[1], space->grid[2]},
         .rank = number * width + (uint32_t)hd_cpu_lane() % width,

@@ -34,10 +34,11 @@ struct cpu_plan {
     cpu_combine *combine_one;
 
     uint64_t kind, dimensions, result_bytes, order_matters, warp_size;
-    uint64_t width;   // the threads in a vector
-    uint64_t is_full; // hd_launch: every vector is whole. hd_for: whole strips get a copy of their own
-    uint64_t is_flat; // a block has one row
-    uint64_t group;   // unless 0, each row of a block is a whole number of groups of so many lanes
+    uint64_t width;            // the threads in a vector
+    uint64_t is_full;          // hd_launch: every vector is whole. hd_for: whole strips get a copy of their own
+    uint64_t is_flat;          // a block has one row
+    uint64_t group;            // unless 0, each row of a block is a whole number of groups of so many lanes
+    uint64_t needs_short_grid; // so short in x that a thread's index there fits an int with a bit to spare
 
     // Of the loop whose indices are lanes, which is the last of `dimensions`.
     uint64_t knows_lower;

@@ -12,6 +12,8 @@ int hd_impl_lane(void) { return (int)(hd_cpu_self()->rank % hd_cpu_self()->warp_
 int hd_impl_warp_idx(void) { return (int)(hd_cpu_self()->rank / hd_cpu_self()->warp_size); }
 void *hd_impl_shared_memory(void) { return hd_cpu_self()->shared; }
 
+bool hd_impl_folds_words(void) { return true; }
+
 // The system may take a thread off its core for milliseconds.
 bool hd_impl_blocks_may_wait(void) { return false; }
 

@@ -1,4 +1,5 @@
 #include "targets/cpu/copy.h"
+#include "targets/cpu/block_report.h"
 
 #include <stddef.h>
 
@@ -108,11 +109,13 @@ void vectorize_copy(const struct generator *generator, struct copy *copy) {
     for (unsigned k = 0; k < copy->form_count; k++) {
         struct form form = copy->forms[k];
         bool reports = generator->job->settings->report && k == 0 && is_widest && !copy->is_scalar;
+        if (reports && copy->kernel->kind == HD_KERNEL_LAUNCH) report_block_shape(copy->kernel, form);
         struct widening widening = {{form.width, form.group ? form.group : form.width},
                                     copy->isa,
                                     true,
                                     0,
-                                    {.reported = reports ? reported : NULL}};
+                                    {.reported = reports ? reported : NULL},
+                                    most_vectors(copy->kernel, form)};
         struct frames frames;
         copy->vectors[k] = vectorize(copy->vectors[k], &widening, &frames, generator->machine);
         if (!copy->is_scalar) copy->scalar_row_limit = scalar_row_limit(copy, &widening.steps);

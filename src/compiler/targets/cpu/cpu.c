@@ -9,6 +9,7 @@
 #include "kernel/primitives.h"
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/copy.h"
+#include "targets/cpu/grid_stride.h"
 #include "targets/cpu/optimise.h"
 #include "targets/cpu/tallies.h"
 
@@ -64,6 +65,7 @@ static GPtrArray *vectorize_kernels(const struct generator *generator) {
         LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
         mark_final_additions(thread);
         uint64_t tally_bytes = mark_tallies(thread);
+        run_strided_loops_in_step(thread, kernel);
         for (int number = 0; number < HD_CPU_ISA_COUNT; number++) {
             struct copy *copy = plan_copy(generator, kernel, number);
             if (!copy) continue;
@@ -109,8 +111,13 @@ static void generate(struct target_job *job) {
     job->native = job->device;
 }
 
-static const char *const lowered[] = {PRIMITIVE_BALLOT,    PRIMITIVE_SHUFFLE32, PRIMITIVE_SHUFFLE64,
-                                      PRIMITIVE_WARP_SYNC, PRIMITIVE_BARRIER,   NULL};
+static const char *const lowered[] = {PRIMITIVE_BALLOT,
+                                      PRIMITIVE_SHUFFLE32,
+                                      PRIMITIVE_SHUFFLE64,
+                                      PRIMITIVE_WARP_SYNC,
+                                      PRIMITIVE_BARRIER,
+                                      PRIMITIVE_FOLD_WORD,
+                                      NULL};
 
 const struct target cpu_target = {.name = "cpu",
                                   .is_default = true,

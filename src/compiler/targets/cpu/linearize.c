@@ -158,8 +158,8 @@ static bool deserves_unmasked_copy(const struct linearizer *linearizer, const st
            linearizer->unmasked_depth < UNMASKED_DEPTH && linearizer->unmasked_total < UNMASKED_BUDGET;
 }
 
-static void emit_masked(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask, bool parent_is_full,
-                        bool may_be_empty) {
+static void emit_masked(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask,
+                        bool parent_is_full) {
     LLVMBasicBlockRef after = ir_new_block(linearizer->function, "met");
     if (parent_is_full && deserves_unmasked_copy(linearizer, step)) {
         linearizer->unmasked_depth++;
@@ -167,10 +167,44 @@ static void emit_masked(struct linearizer *linearizer, const struct step *step, 
         emit_if(linearizer, ask_lanes(linearizer, CPU_ALL, mask), step, ir_bool(true), after);
         linearizer->unmasked_depth--;
     }
-    if (may_be_empty) emit_if(linearizer, ask_lanes(linearizer, CPU_ANY, mask), step, mask, after);
-    else emit_step(linearizer, step, mask);
+    emit_if(linearizer, ask_lanes(linearizer, CPU_ANY, mask), step, mask, after);
     LLVMBuildBr(linearizer->builder, after);
     LLVMPositionBuilderAtEnd(linearizer->builder, after);
+}
+
+// The variables that lanes set as they leave a loop.
+static GPtrArray *results_of_loop(const struct linearizer *linearizer, const struct region *loop) {
+    const struct cfg_loop *natural = loop->node->first->loop;
+    GPtrArray *variables = list_new();
+    each(struct cfg_block *, block, linearizer->shapes->regions->cfg->blocks)
+        each(struct cfg_block *, next, block->successors)
+            if (cfg_loop_holds(natural, block) && !cfg_loop_holds(natural, next))
+                ir_foreach_phi(phi, next->block) list_add_once(variables, phi_variable(linearizer, phi));
+    return variables;
+}
+
+// Runs a loop without masks until a lane leaves it. Until then its results stay as they were, and saying so lets LLVM
+// move their blends behind it.
+static void emit_full_loop(struct linearizer *linearizer, const struct step *step, LLVMBasicBlockRef masked,
+                           LLVMBasicBlockRef after) {
+    LLVMBuilderRef builder = linearizer->builder;
+    LLVMValueRef repeating = lanes_variable(linearizer, step->node->loop);
+    g_autoptr(GPtrArray) results = results_of_loop(linearizer, step->node->loop), before = list_new();
+    each(LLVMValueRef, variable, results) list_add(before, ir_load_local(builder, variable));
+    LLVMBasicBlockRef top = ir_new_block(linearizer->function, "full.loop");
+    LLVMBuildBr(builder, top);
+    LLVMPositionBuilderAtEnd(builder, top);
+    each(LLVMValueRef, variable, results) LLVMBuildStore(builder, before->pdata[variable_at], variable);
+    LLVMBuildStore(builder, ir_bool(false), repeating);
+    linearizer->unmasked_depth++;
+    linearizer->unmasked_total += step->instructions + 10;
+    emit_step(linearizer, step->body, ir_bool(true));
+    linearizer->unmasked_depth--;
+    LLVMValueRef again = ir_load_local(builder, repeating);
+    LLVMBasicBlockRef parted = ir_new_block(linearizer->function, "parted");
+    LLVMBuildCondBr(builder, ask_lanes(linearizer, CPU_ALL, again), top, parted);
+    LLVMPositionBuilderAtEnd(builder, parted);
+    LLVMBuildCondBr(builder, ask_lanes(linearizer, CPU_ANY, again), masked, after);
 }
 
 static void emit_loop(struct linearizer *linearizer, const struct step *step, LLVMValueRef mask) {
@@ -178,15 +212,16 @@ static void emit_loop(struct linearizer *linearizer, const struct step *step, LL
     const struct region *loop = step->node->loop;
     LLVMValueRef repeating = lanes_variable(linearizer, loop);
     LLVMBasicBlockRef top = ir_new_block(linearizer->function, "loop");
+    LLVMBasicBlockRef after = ir_new_block(linearizer->function, "loop.end");
     if (loop->diverges) LLVMBuildStore(builder, mask, repeating);
-    LLVMBuildBr(builder, top);
+    if (loop->diverges && mask == ir_bool(true) && deserves_unmasked_copy(linearizer, step->body))
+        emit_full_loop(linearizer, step, top, after);
+    else LLVMBuildBr(builder, top);
     LLVMPositionBuilderAtEnd(builder, top);
     LLVMValueRef running = loop->diverges ? ir_load_local(builder, repeating) : mask;
     LLVMBuildStore(builder, ir_bool(false), repeating);
-    if (loop->diverges) emit_masked(linearizer, step->body, running, mask == ir_bool(true), false);
-    else emit_step(linearizer, step->body, running);
+    emit_step(linearizer, step->body, running);
     LLVMValueRef again = ir_load_local(builder, repeating);
-    LLVMBasicBlockRef after = ir_new_block(linearizer->function, "loop.end");
     LLVMBuildCondBr(builder, loop->diverges ? ask_lanes(linearizer, CPU_ANY, again) : again, top, after);
     LLVMPositionBuilderAtEnd(builder, after);
 }
@@ -219,7 +254,7 @@ static void emit_child(struct linearizer *linearizer, const struct step *child, 
     } else if (can_run_for_no_lane(child)) {
         emit_step(linearizer, child, arrived);
     } else {
-        emit_masked(linearizer, child, arrived, mask == ir_bool(true), true);
+        emit_masked(linearizer, child, arrived, mask == ir_bool(true));
     }
 }
 

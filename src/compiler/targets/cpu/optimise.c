@@ -44,7 +44,10 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     remove_attribute(function, "optnone");
     remove_attribute(function, "noimplicitfloat");
     if (brief_pipeline(copy)) ir_run_function_passes(function, brief_pipeline(copy), machine);
-    if (lower_permutes(function)) ir_run_function_passes(function, INSTCOMBINE, machine);
+    if (lower_permutes(function, copy->isa)) ir_run_function_passes(function, INSTCOMBINE, machine);
+    // What only the masked copy of a branch needs was worked out before the test for whether all lanes are on.
+    if (copy->kernel->kind == HD_KERNEL_LAUNCH && !brief_pipeline(copy))
+        ir_run_function_passes(function, "sink", machine);
     if (copy->isa->has_gathers) narrow_gather_indices(function);
     store_in_ascending_order(function, copy->isa->vector_bytes);
     ir_cut_long_blocks(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);

@@ -9,6 +9,12 @@ struct frames {
     bool is_for_each_vector; // result: if false, the vectors take turns with one frame
 };
 
+struct phasing {
+    unsigned width, most_vectors; // of a block; 0 if there is only ever one
+    unsigned register_bytes;
+    bool reports;
+};
+
 // Takes a widened function. The one that replaces it takes the count of vectors and all their frames, and returns a
 // status of device/cpu/plan.h.
-LLVMValueRef split_into_phases(LLVMValueRef function, struct frames *frames);
+LLVMValueRef split_into_phases(LLVMValueRef function, struct frames *frames, struct phasing phasing);

@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "kernel/primitives.h"
+#include "targets/cpu/block_forms.h"
 #include "targets/cpu/widen.h"
 
 enum {
@@ -70,28 +71,46 @@ static struct form form_for_known_block(unsigned width, unsigned row, unsigned t
     unsigned group = MIN(row & (0 - row), width);
     bool is_flat = row == threads;
     return (struct form){width, !is_flat && group >= MAX(width / MAX_GROUPS, MIN(width, 8)) ? group : 0,
-                         threads % width == 0, is_flat};
+                         threads % width == 0, is_flat, false};
 }
 
-unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
-                      struct form forms[MAX_FORMS]) {
-    bool is_small = !is_huge(thread);
-    if (kernel->kind == HD_KERNEL_FOR) {
-        forms[0] = (struct form){.width = strip_width(kernel, thread, isa), .is_full = is_small};
-        return 1;
-    }
+static unsigned choose_block_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa,
+                                   unsigned warp_size, struct form forms[MAX_FORMS]) {
     // Unless lanes talk to each other, a vector need not be a warp.
-    unsigned width = function_calls_primitive_with(thread, PRIMITIVE_CROSSES_LANES) ? warp_size : CPU_WARP_SIZE;
+    bool is_warp = function_calls_primitive_with(thread, PRIMITIVE_CROSSES_LANES), is_small = !is_huge(thread);
+    unsigned width = is_warp ? warp_size : CPU_WARP_SIZE;
     unsigned row = known_extent(kernel, 0), rows = known_extent(kernel, 1) * known_extent(kernel, 2), count = 0;
     if (row && rows) {
+        if (!is_warp && row * rows % HD_MAX_WARP_SIZE == 0) width = width_for_tiles(thread, isa);
         forms[0] = form_for_known_block(width, row, row * rows);
         return 1;
     }
     bool is_flat = rows == 1;
-    if ((is_small || !is_flat) && width > 1) forms[count++] = (struct form){width, width, true, is_flat};
-    if (is_small && !is_flat && width > COMMON_ROW) forms[count++] = (struct form){width, COMMON_ROW, true, false};
-    forms[count++] = (struct form){width, 0, width == 1, is_flat};
+    if ((is_small || !is_flat) && width > 1) forms[count++] = (struct form){width, width, true, is_flat, false};
+    if (is_small && !is_flat && width > COMMON_ROW)
+        forms[count++] = (struct form){width, COMMON_ROW, true, false, false};
+    forms[count++] = (struct form){width, 0, width == 1, is_flat, false};
     return count;
+}
+
+unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
+                      struct form forms[MAX_FORMS]) {
+    if (kernel->kind == HD_KERNEL_FOR) {
+        forms[0] = (struct form){.width = strip_width(kernel, thread, isa), .is_full = !is_huge(thread)};
+        return 1;
+    }
+    unsigned count = choose_block_forms(kernel, thread, isa, warp_size, forms);
+    if (forms[0].width == 1 || is_huge(thread) || !wants_short_grid(thread)) return count;
+    // A form that runs under a mask throughout has the least code.
+    if (count == 1) forms[count++] = (struct form){forms[0].width, forms[0].group, false, forms[0].is_flat, false};
+    for (unsigned k = 0; k + 1 < count; k++) forms[k].needs_short_grid = true;
+    return count;
+}
+
+unsigned most_vectors(const struct kernel *kernel, struct form form) {
+    if (kernel->kind == HD_KERNEL_FOR) return 0;
+    unsigned threads = known_extent(kernel, 0) * known_extent(kernel, 1) * known_extent(kernel, 2);
+    return (threads && threads < HD_MAX_BLOCK_THREADS ? threads - 1 : HD_MAX_BLOCK_THREADS - 1) / form.width + 1;
 }
 
 LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struct form form, unsigned warp_size,
@@ -111,6 +130,7 @@ LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struc
     FIELD(width) = ir_i64(form.width);
     FIELD(is_full) = ir_i64(form.is_full);
     FIELD(is_flat) = ir_i64(form.is_flat);
+    FIELD(needs_short_grid) = ir_i64(form.needs_short_grid);
     FIELD(group) = ir_i64(form.group);
     unsigned inner = MAX(kernel->dimensions, 1) - 1 - serial_loops(kernel);
     FIELD(knows_lower) = ir_i64(kernel->lower[inner].is_known);

@@ -10,6 +10,7 @@ enum { CPU_WARP_SIZE = 32, MAX_FORMS = 3 };
 struct form {
     unsigned width, group;
     bool is_full, is_flat;
+    bool needs_short_grid;
 };
 
 // The time that LLVM takes grows faster than a function does, so a huge kernel gets fewer copies and fewer passes.
@@ -28,6 +29,9 @@ bool is_one_long_formula(const struct kernel *kernel, LLVMValueRef thread);
 // `thread` is the kernel's PART_THREAD. Gives the number of forms.
 unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
                       struct form forms[MAX_FORMS]);
+
+// In a block; 0 for an hd_for.
+unsigned most_vectors(const struct kernel *kernel, struct form form);
 
 // The struct cpu_plan of a form. `vectors` and `combine_one` are its functions, or NULL.
 LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struct form form, unsigned warp_size,

@@ -3,7 +3,7 @@
 // About what a spill and a reload cost, counted in instructions.
 enum { RECOMPUTED_INSTRUCTIONS = 12 };
 
-static bool reads_constant_parameter(LLVMValueRef load) {
+bool reads_constant_parameter(LLVMValueRef load) {
     LLVMValueRef base = ir_base_pointer(LLVMGetOperand(load, 0)), function = ir_function_of(load);
     for (unsigned k = 0; k < LLVMCountParams(function); k++)
         if (LLVMGetParam(function, k) == base)

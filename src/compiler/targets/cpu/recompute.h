@@ -3,6 +3,8 @@
 
 #include "ir/ir.h"
 
-// They may be read through a parameter that is `readonly`.
+// Whether a load goes through a parameter that is `readonly`.
+bool reads_constant_parameter(LLVMValueRef load);
+// They may be read by such loads.
 bool can_recompute(LLVMValueRef value);
 LLVMValueRef recompute(LLVMBuilderRef builder, LLVMValueRef value);

@@ -3,6 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "ir/source.h"
+#include "targets/cpu/block_report.h"
 #include "targets/cpu/shapes.h"
 #include "targets/cpu/tallies.h"
 
@@ -10,10 +11,9 @@
 enum { SLOW_STEP_COST = 40 };
 
 static void report(const struct slow_steps *steps, LLVMMetadataRef location, const char *text) {
-    struct place place = ir_place_of(location);
-    if (!steps->reported || !place.file) return;
-    g_autofree char *key = g_strdup_printf("%s:%u:%u:%s", place.file, place.line, place.column, text);
-    if (set_add(steps->reported, g_intern_string(key))) remark_at(place, "on the CPU this %s", text);
+    if (!steps->reported) return;
+    struct place place = place_in_program(location);
+    if (is_first_at(steps->reported, place, text)) remark_at(place, "on the CPU this %s", text);
 }
 
 void note_slow_step(struct slow_steps *steps, LLVMValueRef instruction, const char *format, ...) {

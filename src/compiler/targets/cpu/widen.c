@@ -66,16 +66,15 @@ static LLVMValueRef place_private(const struct widener *widener, LLVMValueRef ol
 }
 
 // Hints about one thread say nothing certain about a vector of them.
-static bool is_hint(const struct widener *widener, LLVMValueRef instruction) {
+static bool is_hint(LLVMValueRef instruction) {
     const char *name = ir_callee_name(instruction);
-    if (g_str_has_prefix(name, "llvm.prefetch")) return !is_uniform(widener->shapes, LLVMGetOperand(instruction, 0));
     return g_str_has_prefix(name, "llvm.lifetime.") || g_str_has_prefix(name, "llvm.assume") ||
            g_str_has_prefix(name, "llvm.experimental.noalias");
 }
 
 static struct wide widen_instruction(struct widener *widener, LLVMValueRef old) {
     struct wide wide = {0};
-    if (is_hint(widener, old) || (ir_is(old, LLVMCall) && widen_lane_call(widener, old, &wide))) return wide;
+    if (is_hint(old) || (ir_is(old, LLVMCall) && widen_lane_call(widener, old, &wide))) return wide;
     if (ir_is(old, LLVMAlloca)) wide.bases[0] = place_private(widener, old);
     else if (shape_of(widener->shapes, old).kind == SHAPE_AFFINE) wide = widen_affine(widener, old);
     else if (ir_is(old, LLVMLoad) || ir_is(old, LLVMStore)) wide.vector = widen_access(widener, old);

@@ -6,6 +6,7 @@
 #include "device/cpu/plan.h"
 #include "ir/edit.h"
 #include "kernel/primitives.h"
+#include "targets/cpu/expressions.h"
 #include "targets/cpu/permutes.h"
 
 // The lanes that are on and in which a value is true.
@@ -17,8 +18,7 @@ static LLVMValueRef true_lanes(struct widener *widener, LLVMValueRef old) {
 
 static LLVMValueRef ask_lanes(struct widener *widener, LLVMValueRef old) {
     LLVMValueRef mask = LLVMGetOperand(old, 0);
-    if (is_uniform(widener->shapes, mask)) return scalar_of(widener, mask);
-    return (ir_calls(old, CPU_ANY) ? build_any : build_all)(widener->builder, vector_of(widener, mask));
+    return (ir_calls(old, CPU_ANY) ? widen_any : widen_all)(widener, mask);
 }
 
 static struct wide shuffle(struct widener *widener, LLVMValueRef old) {
@@ -30,6 +30,10 @@ static struct wide shuffle(struct widener *widener, LLVMValueRef old) {
         LLVMValueRef source = LLVMBuildAnd(builder, scalar_of(widener, lane), last, "");
         return (struct wide){.bases = {LLVMBuildExtractElement(builder, values, source, "")}};
     }
+    LLVMValueRef lane_function = LLVMGetNamedFunction(ir_module_of(old), CPU_LANE);
+    if (widener->options->steps.reported && !(lane_function && evaluate_at(lane, lane_function, 0)))
+        note_slow_step(&widener->options->steps, old,
+                       "shuffle finds its lanes at run time, which takes several times as long");
     LLVMValueRef sources = LLVMBuildFreeze(builder, vector_of(widener, lane), "");
     return (struct wide){
         .vector = build_permute(builder, values, LLVMBuildAnd(builder, sources, vector_of(widener, last), ""))};
@@ -61,6 +65,19 @@ static struct wide leading_lanes(struct widener *widener, LLVMValueRef old) {
     return (struct wide){.vector = flags_of(widener, bits_below(widener->builder, count, widener->width))};
 }
 
+// One for each cache line, if the lanes are close together. A wrong guess does no harm, so guards are not tested.
+static void prefetch(const struct widener *widener, LLVMValueRef old) {
+    enum { LINE_BYTES = 64, LARGEST_STRIDE = 16 };
+    struct shape shape = shape_of(widener->shapes, LLVMGetOperand(old, 0));
+    if (shape.kind != SHAPE_AFFINE || shape.stride < 0 || shape.stride > LARGEST_STRIDE) return;
+    unsigned pieces = piece_count(widener, shape);
+    for (unsigned k = 0; k < pieces; k++)
+        for (int64_t at = 0; !at || at < shape.stride * (widener->width / pieces); at += LINE_BYTES) {
+            LLVMValueRef line = ir_offset(widener->builder, base_of(widener, LLVMGetOperand(old, 0), k, pieces), at);
+            LLVMSetOperand(ir_insert_copy(widener->builder, old), 0, line);
+        }
+}
+
 bool widen_lane_call(struct widener *widener, LLVMValueRef old, struct wide *result) {
     LLVMBuilderRef builder = widener->builder;
     if (ir_calls(old, CPU_UNDER)) {
@@ -76,8 +93,12 @@ bool widen_lane_call(struct widener *widener, LLVMValueRef old, struct wide *res
         result->bases[0] = bits_of(builder, true_lanes(widener, LLVMGetOperand(old, 0)));
     } else if (ir_calls(old, PRIMITIVE_SHUFFLE32) || ir_calls(old, PRIMITIVE_SHUFFLE64)) {
         *result = shuffle(widener, old);
+    } else if (ir_calls(old, PRIMITIVE_FOLD_WORD)) {
+        *result = widen_fold(widener, old);
     } else if (ir_calls(old, PRIMITIVE_BARRIER)) {
         ir_insert_copy(builder, old);
+    } else if (g_str_has_prefix(ir_callee_name(old), "llvm.prefetch")) {
+        prefetch(widener, old);
     } else if (ir_calls(old, CPU_FAIL_IF)) {
         fail_if(widener, old);
     } else {

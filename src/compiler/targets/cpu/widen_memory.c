@@ -80,7 +80,7 @@ static LLVMValueRef access_runs(struct widener *widener, const struct access *ac
 }
 
 // One register at a time, so that at most one is masked if the lanes that are on are a run.
-static void store_by_register(struct widener *widener, const struct access *access) {
+static void store_by_register(struct widener *widener, const struct access *access, bool is_own) {
     LLVMBuilderRef builder = widener->builder;
     unsigned pieces = piece_count(widener, access->shape), span = widener->width / pieces;
     unsigned count = MIN(span, widener->options->isa->vector_bytes / (unsigned)access->bytes);
@@ -96,7 +96,9 @@ static void store_by_register(struct widener *widener, const struct access *acce
         fork_otherwise(widener, &whole, NULL);
         struct fork none = fork_begin(widener, LLVMBuildIsNull(builder, on, ""));
         fork_otherwise(widener, &none, NULL);
-        call_masked(builder, access, "llvm.masked.store", pointer, value, build_slice(builder, mask, first, 1, count));
+        LLVMValueRef flags = build_slice(builder, mask, first, 1, count);
+        if (is_own) store_blended(builder, value, pointer, flags, element_alignment(access));
+        else call_masked(builder, access, "llvm.masked.store", pointer, value, flags);
         fork_end(widener, &none, NULL);
         fork_end(widener, &whole, NULL);
     }
@@ -106,16 +108,22 @@ static void store_by_register(struct widener *widener, const struct access *acce
 static LLVMValueRef access_consecutive(struct widener *widener, const struct access *access) {
     const struct isa *isa = widener->options->isa;
     bool can_mask = isa->least_masked_bytes && access->bytes >= isa->least_masked_bytes;
-    if (!widener->mask || isa->has_mask_registers || (can_mask && !access->value))
-        return access_runs(widener, access, widener->mask != NULL);
+    bool is_own = access->shape.stride > 0 && needs_no_mask(widener, access->pointer);
+    if (!widener->mask || isa->has_mask_registers || ((can_mask || is_own) && !access->value))
+        return access_runs(widener, access, widener->mask && !is_own);
     if (ir_calls(widener->mask, CPU_LEADING) && access->shape.stride > 0 && !access->shape.is_grouped && isa->has_fma) {
         if (!access->value) return load_leading(widener, access->old);
         store_leading(widener, access->old);
         return NULL;
     }
     // A mask that comes from the index changes rarely, so branches on it are predicted.
-    if (can_mask && access->shape.stride > 0 && comes_from_bits(mask_vector(widener))) {
-        store_by_register(widener, access);
+    if ((can_mask || is_own) && access->shape.stride > 0 && comes_from_bits(mask_vector(widener))) {
+        store_by_register(widener, access, is_own);
+        return NULL;
+    }
+    if (is_own) {
+        store_blended(widener->builder, vector_of(widener, access->value), scalar_of(widener, access->pointer),
+                      mask_vector(widener), element_alignment(access));
         return NULL;
     }
     struct fork fork = fork_begin(widener, build_all(widener->builder, mask_vector(widener)));
@@ -208,6 +216,7 @@ LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old) {
         store_once(widener, &access);
         return NULL;
     }
+    if (access.value && widen_packing_store(widener, old)) return NULL;
     strategy *fast = access.shape.kind == SHAPE_AFFINE ? strategy_for_affine(widener, &access) : NULL;
     if (!fast) return access_scattered(widener, &access, false);
     if (!access.shape.is_guarded) return fast(widener, &access);

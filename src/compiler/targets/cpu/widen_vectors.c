@@ -82,13 +82,18 @@ void expect_true(LLVMValueRef branch) {
                     LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), weights, 3)));
 }
 
+static LLVMMetadataRef loop_setting(const char *name, unsigned number) {
+    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(ir_context(), name, strlen(name)),
+                               LLVMValueAsMetadata(ir_i32(number))};
+    return LLVMMDNodeInContext2(ir_context(), parts, number ? 2 : 1);
+}
+
 void set_unrolling(LLVMValueRef back_edge, unsigned count) {
-    static const char name[] = "llvm.loop.unroll.count";
-    LLVMMetadataRef setting[] = {LLVMMDStringInContext2(ir_context(), name, sizeof name - 1),
-                                 LLVMValueAsMetadata(ir_i32(count))};
-    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir_context(), NULL, 0),
-                               LLVMMDNodeInContext2(ir_context(), setting, 2)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir_context(), parts, 2);
+    LLVMMetadataRef parts[] = {
+        LLVMTemporaryMDNode(ir_context(), NULL, 0),
+        loop_setting(count ? "llvm.loop.unroll.count" : "llvm.loop.unroll.runtime.disable", count),
+        loop_setting("llvm.loop.isvectorized", 1)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir_context(), parts, count ? 2 : 3);
     LLVMMetadataReplaceAllUsesWith(parts[0], loop);
     LLVMSetMetadata(back_edge, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(ir_context(), loop));
 }

@@ -69,6 +69,7 @@ LLVMValueRef build_all(LLVMBuilderRef builder, LLVMValueRef flags);
 void expect_true(LLVMValueRef branch);
 // A count of 1 forbids it. Four steps of a histogram in a turn took 0.6 times as long as one.
 enum { SHORT_LOOP_UNROLLING = 4 };
+// A count of 0 keeps LLVM from vectorising the loop, and from unrolling it unless its length is known.
 void set_unrolling(LLVMValueRef back_edge, unsigned count);
 
 // An if-else whose first side is the likely one. Each side may give a value, or NULL.
@@ -107,9 +108,31 @@ LLVMValueRef load_for_group(struct widener *widener, LLVMValueRef old, unsigned 
 void store_leading(struct widener *widener, LLVMValueRef old);
 LLVMValueRef load_leading(struct widener *widener, LLVMValueRef old);
 
+// widen_shared.c
+
+// For consecutive elements.
+bool needs_no_mask(const struct widener *widener, LLVMValueRef pointer);
+void store_blended(LLVMBuilderRef builder, LLVMValueRef values, LLVMValueRef pointer, LLVMValueRef mask,
+                   unsigned alignment);
+
+// widen_packing.c
+
+// Gives false if the store is not of that kind.
+bool widen_packing_store(struct widener *widener, LLVMValueRef old);
+
 // widen_atomic.c
 
 LLVMValueRef widen_atomic(struct widener *widener, LLVMValueRef old);
+
+// widen_questions.c
+
+// Whether a mask is true in any lane, or in all. `all` may be false although it is, since it only picks a faster path.
+LLVMValueRef widen_any(struct widener *widener, LLVMValueRef mask);
+LLVMValueRef widen_all(struct widener *widener, LLVMValueRef mask);
+
+// widen_folds.c
+
+struct wide widen_fold(struct widener *widener, LLVMValueRef old);
 
 // widen_calls.c
 

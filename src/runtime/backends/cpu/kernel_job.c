@@ -33,7 +33,8 @@ static void call_kernel(struct kernel_job *job, bool is_scalar, const struct buf
                         int64_t last, void *result) {
     const struct launch *launch = job->launch;
     char *start = scratch->start;
-    struct hd_cpu_scratch parts = {start, start + job->frames_offset, start + job->partials_offset};
+    struct hd_cpu_scratch parts = {start + HD_CPU_SHARED_MARGIN, start + job->frames_offset,
+                                   start + job->partials_offset};
     struct hd_failure failure;
     if (is_scalar) first = first_iteration(job, first), last = first_iteration(job, last);
     const struct hd_cpu_copy *copy = is_scalar ? &job->code->scalar : job->copy;
@@ -119,7 +120,7 @@ static void measure(struct kernel_job *job) {
     size_t frames = copy->frame_bytes + threads * copy->frame_bytes_per_thread;
     if (frames < job->code->scalar.frame_bytes) frames = job->code->scalar.frame_bytes;
     size_t partials = kernel->flags & HD_KERNEL_REDUCES ? threads * launch->result_bytes : 0;
-    job->frames_offset = round_up(launch->shared_bytes, HD_MAX_ALIGNMENT);
+    job->frames_offset = round_up(launch->shared_bytes + 2 * (size_t)HD_CPU_SHARED_MARGIN, HD_MAX_ALIGNMENT);
     job->partials_offset = job->frames_offset + round_up(frames, HD_MAX_ALIGNMENT);
     job->folding_offset = job->scratch_bytes = job->partials_offset + round_up(partials, HD_MAX_ALIGNMENT);
 }
