@@ -17,7 +17,7 @@ list(TRANSFORM HEDDLE_HDCC_FLAGS PREPEND --flag= OUTPUT_VARIABLE flags)
 list(TRANSFORM CMAKE_CROSSCOMPILING_EMULATOR PREPEND --run-with= OUTPUT_VARIABLE emulator)
 foreach(seed 1 2 3 4 5 6 13 26 39)
   add_test(NAME random/${seed}
-           COMMAND "${native}/tests/random/heddle-random" --devices=${devices} ${flags} --run-with=env
-                   "--run-with=LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim" ${emulator} ${seed})
+           COMMAND "${native}/tests/random/heddle-random" "--hdcc=${HEDDLE_HDCC}" --devices=${devices} ${flags}
+                   --run-with=env "--run-with=LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim" ${emulator} ${seed})
   set_tests_properties(random/${seed} PROPERTIES LABELS random TIMEOUT 600)
 endforeach()

@@ -4,6 +4,10 @@
 
 #include "scale.h"
 
+#ifndef FORMAT
+#define FORMAT "The definitions of the target were lost. %ld %ld\n"
+#endif
+
 int main(void) {
     long n = 100, *x = hd_new(long, n), small = 0;
     hd_for(i, n) x[i] = i;
