@@ -34,10 +34,12 @@ include(cmake/Hdcc.cmake)
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(src/compiler)
+  heddle_keep_layout(hdcc heddle_plugin)
 endif()
 add_subdirectory(src/device)
 add_subdirectory(src/algorithms)
 add_subdirectory(src/runtime)
+heddle_keep_layout(heddle_static heddle_shared heddle-info)
 add_subdirectory(cmake/package)
 
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -1,13 +1,4 @@
-# The build folder is laid out as an installation, and hdcc finds its parts relative to itself. None of this reaches a
-# project that has Heddle as a subproject, and none of that project's choices may move or rename a part.
-get_cmake_property(inherited VARIABLES)
-list(FILTER inherited INCLUDE REGEX "^CMAKE_([A-Z]+_OUTPUT_DIRECTORY_.+|.+_POSTFIX)$")
-foreach(variable IN LISTS inherited)
-  unset(${variable})
-  if(DEFINED CACHE{${variable}})
-    set(${variable} "")
-  endif()
-endforeach()
+# The build folder is laid out as an installation, and hdcc finds its parts relative to itself.
 
 # The generator expression keeps a generator with several configurations from adding a folder for each.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin$<0:>")
@@ -19,3 +10,14 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heddle/include")
 foreach(name heddle.h heddle)
   file(CREATE_LINK ../../../include/${name} "${PROJECT_BINARY_DIR}/lib/heddle/include/${name}" SYMBOLIC)
 endforeach()
+
+# A parent project's settings for one configuration would move or rename these targets' files.
+function(heddle_keep_layout)
+  string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
+  foreach(configuration IN LISTS configurations)
+    set_property(TARGET ${ARGN} PROPERTY ${configuration}_POSTFIX)
+    foreach(kind RUNTIME LIBRARY ARCHIVE)
+      set_property(TARGET ${ARGN} PROPERTY ${kind}_OUTPUT_DIRECTORY_${configuration})
+    endforeach()
+  endforeach()
+endfunction()

@@ -9,8 +9,8 @@ static const struct isa x86_64[HD_CPU_ISA_COUNT] = {
     [HD_CPU_AVX512] = {"avx512", "x86-64-v4", "+fast-gather", 64, true, 1, true, true, 'e'},
 };
 
-// Outlined atomics use the single instructions of Armv8.1 where the processor has them. Maths functions are called for
-// each lane, since AArch64 has no libmvec before glibc 2.38.
+// Outlined atomics use the single instructions of Armv8.1 where the processor has them. libmvec is not used, since
+// AArch64 has none before glibc 2.38.
 static const struct isa aarch64 = {.name = "baseline",
                                    .processor = "generic",
                                    .features = "+neon,+outline-atomics",
