@@ -16,4 +16,5 @@ struct settings {
     bool report;
     bool is_own_library; // its kernels are no part of the program, and must not sway its device or warp size
     const char *stem;    // with --hd-save-temps, what the saved files' names start with; else NULL
+    GPtrArray *children; // unless NULL, a target may leave some of its native code to these; see ir/children.h
 };

@@ -10,6 +10,7 @@
 #include "driver/plugin.h"
 #include "driver/process.h"
 #include "driver/side_files.h"
+#include "ir/children.h"
 #include "ir/native.h"
 #include "ir/passes.h"
 #include "translate.h"
@@ -74,9 +75,9 @@ static int run_back_end(const struct command *command, const struct argument *so
     return run_program_on(words, bitcode);
 }
 
-// Kernels are compiled here, optimised whatever the level of the host's code, and the two objects become one.
+// Kernels are compiled here, optimised whatever the level of the host's code, and the objects become one.
 static int build_object(const struct command *command, const struct argument *source, LLVMModuleRef host,
-                        LLVMModuleRef native, const char *output) {
+                        LLVMModuleRef native, GPtrArray *children, const char *output) {
     const char *host_object = is_stream(output) ? temporary_file(".o") : output, *native_object = temporary_file(".o");
     if (!ir_emit(native, native_object, LLVMObjectFile)) return EXIT_FAILURE;
     int status = run_back_end(command, source, host, host_object);
@@ -85,7 +86,7 @@ static int build_object(const struct command *command, const struct argument *so
     g_autofree char *input = g_strconcat(g_path_is_absolute(host_object) ? "" : "./", host_object, NULL);
     GPtrArray *words = list_new();
     add_words(words, lld_path(), "-r", "-o", output, input, native_object, NULL);
-    return run_program(words);
+    return ir_await_parts(children, words) ? run_program(words) : EXIT_FAILURE;
 }
 
 // Clang's passes will see the kernels' code, and must not instrument it.
@@ -112,10 +113,12 @@ static bool save_assembly(LLVMModuleRef native, const char *stem) {
     return ir_emit(LLVMCloneModule(native), path, LLVMAssemblyFile);
 }
 
-bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, LLVMModuleRef *native) {
+bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, GPtrArray *children,
+                      LLVMModuleRef *native) {
     g_autofree char *unique = digest_of(host, command->settings.warp_size);
     struct settings settings = command->settings;
     settings.stem = stem;
+    settings.children = children;
     return translate(host, &settings, unique, native) && (!*native || !stem || save_assembly(*native, stem));
 }
 
@@ -123,10 +126,13 @@ static int finish_source(const struct command *command, const struct argument *s
                          const char *output) {
     g_autofree char *stem = command->saves_temporaries ? base_with_suffix(source, "") : NULL;
     LLVMModuleRef host = ir_read(raw), native = NULL;
-    if (!host || !translate_source(command, host, stem, &native)) return EXIT_FAILURE;
+    bool is_object = command->goal != GOAL_ASSEMBLY && !uses_lto(command) && !find_flag(command, "-emit-llvm");
+    g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(ir_free_child);
+    if (!host || !translate_source(command, host, stem, is_object && !stem ? children : NULL, &native))
+        return EXIT_FAILURE;
     int status;
-    if (native && command->goal != GOAL_ASSEMBLY && !uses_lto(command) && !find_flag(command, "-emit-llvm")) {
-        status = build_object(command, source, host, native, output);
+    if (native && is_object) {
+        status = build_object(command, source, host, native, children, output);
         LLVMDisposeModule(native);
     } else {
         if (native) merge_native(host, native);

@@ -4,8 +4,10 @@
 #include "driver/command.h"
 #include "ir/ir.h"
 
-// Translates a file's raw IR as the command asks. `stem` is as in struct settings, and the rest as for `translate`.
-bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, LLVMModuleRef *native);
+// Translates a file's raw IR as the command asks. `stem` and `children` are as in struct settings, and the rest as for
+// `translate`.
+bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, GPtrArray *children,
+                      LLVMModuleRef *native);
 
 // Gives an exit status.
 int compile_source(const struct command *command, const struct argument *source, const char *output);

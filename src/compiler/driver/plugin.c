@@ -79,7 +79,8 @@ static bool before_code_generation(LLVMModuleRef module, LLVMTargetMachineRef ma
     struct command command;
     LLVMModuleRef native;
     ir_use_context(LLVMGetModuleContext(module));
-    if (!parse_command((char *[]){(char *)file, NULL}, &command) || !translate_source(&command, module, NULL, &native))
+    if (!parse_command((char *[]){(char *)file, NULL}, &command) ||
+        !translate_source(&command, module, NULL, NULL, &native))
         exit(EXIT_FAILURE);
     optimise(module, machine, &command);
     return false;

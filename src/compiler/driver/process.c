@@ -18,9 +18,11 @@ enum { LONGEST_COMMAND = 64 << 10 };
 
 static const char *volatile folder, *volatile unfinished_output;
 static volatile pid_t child;
+static pid_t owner; // of the files; a forked child shares the handlers, and leaves them alone
 
 // Calls only what a signal handler may.
 static void remove_temporaries(void) {
+    if (getpid() != owner) return;
     if (unfinished_output) unlink(unfinished_output);
     int descriptor = folder ? open(folder, O_RDONLY | O_DIRECTORY) : -1;
     if (descriptor < 0) return;
@@ -40,6 +42,7 @@ static void on_signal(int number) {
 }
 
 void clean_up_on_exit(void) {
+    owner = getpid();
     static char stack[64 << 10]; // for when the ordinary one has overflowed
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK}, old;

@@ -11,6 +11,7 @@
 #include "targets/cpu/copy.h"
 #include "targets/cpu/grid_stride.h"
 #include "targets/cpu/optimise.h"
+#include "targets/cpu/parallel.h"
 #include "targets/cpu/tallies.h"
 
 static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *copies, unsigned number) {
@@ -106,7 +107,8 @@ static void generate(struct target_job *job) {
     build_entries(&generator, copies);
     ir_verify(job->device, "vectorising");
     ir_save(job->device, job->settings->stem, "cpu.vectorised");
-    optimise_copies(&generator, copies);
+    g_autoptr(GPtrArray) left = hand_out_copies(&generator, copies);
+    optimise_copies(&generator, left);
     LLVMDisposeTargetMachine(generator.machine);
     job->native = job->device;
 }
