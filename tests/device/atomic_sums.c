@@ -1,4 +1,6 @@
 // Atomic updates of one address, which a target may combine or put off only where no thread can tell.
+#include <math.h>
+
 #include "device.h"
 
 enum { N = 10007, BLOCKS = 9, THREADS = 100 };
@@ -42,6 +44,35 @@ static void an_unused_address_is_not_touched(long *absent) {
     WAIT();
     CHECK_EQUAL(*total, N * (N - 1L) / 2);
     hd_free(total);
+}
+
+// Each taker gets a run of its own length, and the runs tile the range from both ends.
+static void old_values_are_those_of_some_order(void) {
+    int *ends = ZEROED(int, 2), *owners = ZEROED(int, 6 * N), total = 0;
+    for (int i = 0; i < N; i++) total += scramble(i) % 4 ? 1 + i % 3 : 0;
+    ends[1] = 2 * total;
+    hd_for(i, N) {
+        if (scramble(i) % 4 == 0) continue;
+        int length = 1 + (int)i % 3, low = hd_atomic_add(&ends[0], length), high = hd_atomic_sub(&ends[1], length);
+        for (int k = 0; k < length; k++) owners[low + k]++, owners[high - 1 - k]++;
+    }
+    WAIT();
+    CHECK(ends[0] == total && ends[1] == total);
+    for (int k = 0; k < 6 * N; k++) CHECK_EQUAL(owners[k], k < 2 * total);
+    hd_free(ends);
+    hd_free(owners);
+}
+
+static void float_extremes_ignore_nan(void) {
+    float *extremes = ZEROED(float, 2);
+    extremes[0] = extremes[1] = NAN;
+    hd_for(i, N) {
+        float value = i % 7 && i > 100 ? (float)(i % 1000) - 2000 : NAN;
+        if (i % 1000 > 2) hd_atomic_min(&extremes[0], value), hd_atomic_max(&extremes[1], value);
+    }
+    WAIT();
+    CHECK(extremes[0] == -1997 && extremes[1] == -1001);
+    hd_free(extremes);
 }
 
 // Each 1 is lost beside 2^24, unless some are added up first.
@@ -94,6 +125,8 @@ static void shared_bins_get_every_lane(void) {
 int main(int count, char **words) {
     every_operation_on_one_address();
     an_unused_address_is_not_touched((long *)words[count]);
+    old_values_are_those_of_some_order();
+    float_extremes_ignore_nan();
     floats_are_added_one_by_one();
     later_reads_see_the_sum();
     shared_bins_get_every_lane();

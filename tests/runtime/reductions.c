@@ -35,6 +35,7 @@ static void check_sums(int64_t n, int width) {
     struct kernel kernel;
     make_kernel(&kernel, HD_KERNEL_FOR, add_terms, &width);
     sum_floats(&kernel, width);
+    kernel.descriptor.flags |= HD_KERNEL_ORDERED;
     // The history changes how the job is cut from one launch to the next.
     for (int round = 0; round < 3; round++) {
         for (int column = 0; column < width; column++) sums[column] = 0.1f;

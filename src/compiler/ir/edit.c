@@ -106,6 +106,14 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction) {
     return head;
 }
 
+LLVMBuilderRef ir_open_before(LLVMValueRef instruction) {
+    LLVMBasicBlockRef before = ir_split_before(instruction);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    LLVMBuilderRef builder = ir_builder_before(instruction);
+    LLVMPositionBuilderAtEnd(builder, before);
+    return builder;
+}
+
 static void demote_phi(LLVMValueRef phi) {
     LLVMValueRef variable = ir_local(ir_function_of(phi), LLVMTypeOf(phi), "");
     g_auto(LLVMBuilderRef) builder = ir_builder();

@@ -18,6 +18,8 @@ void ir_redirect(LLVMValueRef terminator, LLVMBasicBlockRef from, LLVMBasicBlock
 void ir_prune(LLVMValueRef function);
 // Moves the instructions before this one to a new block, which takes over the predecessors and is returned.
 LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction);
+// The same, but the new block has no terminator, and the builder that is given stands at its end.
+LLVMBuilderRef ir_open_before(LLVMValueRef instruction);
 // Moves phis, and values that are used outside their block, to local variables. Edges can then be redirected freely,
 // and mem2reg builds the new phis.
 void ir_demote_to_variables(LLVMValueRef function);

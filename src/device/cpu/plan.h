@@ -17,6 +17,7 @@ enum { CPU_TALLY_BYTES = 1 << 20 }; // beyond about the size of a core's cache, 
 struct cpu_position {
     int64_t index[HD_MAX_DIMENSIONS];
     uint64_t first_strip, last_strip;
+    uint64_t is_first, is_last; // of the rows that one call of hd_cpu_run_strips runs
 };
 
 // The library writes these two functions for one thread of one vector, with the vector's number and its private memory
@@ -34,6 +35,7 @@ struct cpu_plan {
     cpu_combine *combine_one;
 
     uint64_t kind, dimensions, result_bytes, order_matters, warp_size;
+    uint64_t word_bytes;       // 4 or 8, if a partial result is a few words of that size; else 0
     uint64_t width;            // the threads in a vector
     uint64_t is_full;          // hd_launch: every vector is whole. hd_for: whole strips get a copy of their own
     uint64_t is_flat;          // a block has one row

@@ -91,11 +91,9 @@ struct deferral {
 
 // Before `next`, applies what is pending, unless it compares with `bound` as `unless` says.
 static void apply_before(LLVMValueRef next, const struct deferral *deferral, LLVMIntPredicate unless, int64_t bound) {
-    LLVMBasicBlockRef after = LLVMGetInstructionParent(next), before = ir_split_before(next);
+    LLVMBasicBlockRef after = LLVMGetInstructionParent(next);
     LLVMBasicBlockRef apply = ir_new_block(ir_function_of(next), "deferred");
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-    g_auto(LLVMBuilderRef) builder = ir_builder_before(deferral->atomic);
-    LLVMPositionBuilderAtEnd(builder, before);
+    g_auto(LLVMBuilderRef) builder = ir_open_before(next);
     LLVMValueRef pending = ir_load_local(builder, deferral->pending);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, unless, pending, ir_constant(LLVMTypeOf(pending), bound), ""),
                     after, apply);

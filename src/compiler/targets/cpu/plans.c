@@ -12,6 +12,7 @@
 enum {
     NARROW_INSTRUCTIONS = 1000, // a thread this long has enough to overlap, and would only spill more
     FORMULA_INSTRUCTIONS = 300,
+    SHUFFLED_WORDS = 4,
     COMMON_ROW = 16,  // the one row length below the width that gets code even if it is not a constant
     SHORTEST_ROW = 8, // a shorter one would leave lanes off in every register
 };
@@ -113,6 +114,14 @@ unsigned most_vectors(const struct kernel *kernel, struct form form) {
     return (threads && threads < HD_MAX_BLOCK_THREADS ? threads - 1 : HD_MAX_BLOCK_THREADS - 1) / form.width + 1;
 }
 
+static unsigned word_bytes(const struct kernel *kernel) {
+    unsigned bytes = kernel->result_alignment;
+    bool is_short =
+        kernel->reductions->len && !kernel->sized_at_launch && kernel->result_bytes <= SHUFFLED_WORDS * bytes;
+    each(struct reduction *, reduction, kernel->reductions) is_short &= reduction->operation != OPERATION_USER;
+    return is_short && (bytes == 4 || bytes == 8) && kernel->result_bytes % bytes == 0 ? bytes : 0;
+}
+
 LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struct form form, unsigned warp_size,
                         LLVMValueRef vectors, LLVMValueRef combine_one) {
     LLVMValueRef words[IR_WORDS(struct cpu_plan)] = {0};
@@ -125,6 +134,7 @@ LLVMValueRef build_plan(const struct kernel *kernel, LLVMModuleRef device, struc
     FIELD(kind) = ir_i64(kernel->kind);
     FIELD(dimensions) = ir_i64(kernel->dimensions - serial_loops(kernel));
     FIELD(result_bytes) = ir_i64(kernel->sized_at_launch ? CPU_SIZED_AT_LAUNCH : (int64_t)kernel->result_bytes);
+    FIELD(word_bytes) = ir_i64(word_bytes(kernel));
     FIELD(order_matters) = ir_i64(kernel->order_matters);
     FIELD(warp_size) = ir_i64(warp_size);
     FIELD(width) = ir_i64(form.width);

@@ -73,10 +73,8 @@ static LLVMValueRef relocate(LLVMBuilderRef builder, const struct array *array, 
 }
 
 static void expand_bulk(const struct array *array, LLVMValueRef call) {
-    LLVMBasicBlockRef rest = LLVMGetInstructionParent(call), head = ir_split_before(call);
-    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
-    LLVMPositionBuilderAtEnd(builder, head);
+    LLVMBasicBlockRef rest = LLVMGetInstructionParent(call);
+    g_auto(LLVMBuilderRef) builder = ir_open_before(call);
     LLVMTypeRef type = ir_int(8 * array->element_bytes);
     struct ir_counted_loop loop =
         ir_begin_loop(builder, ir_i64(LLVMConstIntGetSExtValue(LLVMGetOperand(call, 2)) / array->element_bytes));

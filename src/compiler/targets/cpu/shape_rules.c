@@ -163,7 +163,8 @@ static Verdict clamp(const Shapes *shapes, LLVMValueRef call) {
 static bool is_clamp(LLVMValueRef call) {
     const char *name = ir_callee_name(call);
     return g_str_has_prefix(name, "llvm.smin.") || g_str_has_prefix(name, "llvm.smax.") ||
-           g_str_has_prefix(name, "llvm.umin.") || g_str_has_prefix(name, "llvm.umax.");
+           g_str_has_prefix(name, "llvm.umin.") || g_str_has_prefix(name, "llvm.umax.") ||
+           g_str_has_prefix(name, "llvm.usub.sat.");
 }
 
 static Verdict with_strides(const Shapes *shapes, LLVMValueRef instruction) {

@@ -108,15 +108,6 @@ static struct tally *tally_of(LLVMValueRef atomic, struct tally *tallies, uint64
     return tally;
 }
 
-// Gives a builder at the end of a block with all that came before the instruction, which now starts its own.
-static LLVMBuilderRef open_before(LLVMValueRef instruction) {
-    LLVMBasicBlockRef before = ir_split_before(instruction);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-    LLVMBuilderRef builder = ir_builder_before(instruction);
-    LLVMPositionBuilderAtEnd(builder, before);
-    return builder;
-}
-
 static LLVMValueRef like(LLVMBuilderRef builder, LLVMValueRef model, LLVMValueRef scalar) {
     if (!ir_has_kind(model, LLVMVectorTypeKind)) return scalar;
     return build_splat(builder, scalar, LLVMGetVectorSize(LLVMTypeOf(model)));
@@ -131,7 +122,7 @@ static LLVMValueRef offset_in(LLVMBuilderRef builder, const struct tally *tally,
 static void add_to_tally(const struct tally *tally, LLVMValueRef atomic) {
     LLVMBasicBlockRef after = LLVMGetInstructionParent(atomic), hit = ir_new_block(ir_function_of(atomic), "tally"),
                       miss = ir_new_block(ir_function_of(atomic), "tally.miss");
-    g_auto(LLVMBuilderRef) builder = open_before(atomic);
+    g_auto(LLVMBuilderRef) builder = ir_open_before(atomic);
     LLVMValueRef offset = offset_in(builder, tally, LLVMGetOperand(atomic, 0)),
                  length = ir_load_local(builder, tally->length);
     expect_true(LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, offset, length, ""), hit, miss));
@@ -171,7 +162,7 @@ static void guard(const struct tally *tally, LLVMValueRef access, LLVMValueRef p
     if (is_threads_own(pointer, ir_function_of(access))) return;
     LLVMBasicBlockRef after = LLVMGetInstructionParent(access),
                       seen = ir_new_block(ir_function_of(access), "tally.seen");
-    g_auto(LLVMBuilderRef) builder = open_before(access);
+    g_auto(LLVMBuilderRef) builder = ir_open_before(access);
     bytes = LLVMBuildZExtOrBitCast(builder, bytes, ir_int(64), "");
     LLVMValueRef reach = LLVMBuildSub(builder, bytes, ir_i64(1), "");
     LLVMValueRef last = LLVMBuildAdd(builder, offset_in(builder, tally, pointer), like(builder, pointer, reach), "");

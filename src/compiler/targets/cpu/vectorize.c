@@ -6,6 +6,7 @@
 #include "kernel/primitives.h"
 #include "kernel/thread_passes.h"
 #include "targets/cpu/atomics.h"
+#include "targets/cpu/idle_atomics.h"
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/long_indices.h"
 #include "targets/cpu/prefetch.h"
@@ -54,6 +55,7 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     report_divergent_loops(&widening->steps, function, widening->lanes);
     function = widen(linearize(function, widening->lanes), widening);
     lower_block_atomics(function);
+    skip_idle_atomics(function);
     // Dead and trivial values would otherwise be kept across barriers.
     if (ir_function_calls(function, PRIMITIVE_BARRIER))
         ir_run_function_passes(function, "instsimplify,simplifycfg,early-cse,adce", machine);

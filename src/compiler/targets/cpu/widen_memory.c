@@ -126,6 +126,8 @@ static LLVMValueRef access_consecutive(struct widener *widener, const struct acc
                       mask_vector(widener), element_alignment(access));
         return NULL;
     }
+    // Not worth a remark, but a later load of the same memory stalls, which scalar code avoids.
+    if (access->value) widener->options->steps.slow += widener->options->steps.weight;
     struct fork fork = fork_begin(widener, build_all(widener->builder, mask_vector(widener)));
     fork_otherwise(widener, &fork, access_runs(widener, access, false));
     return fork_end(widener, &fork,

@@ -90,9 +90,26 @@ static LLVMValueRef safe_divisor(struct widener *widener, LLVMValueRef old, LLVM
     return LLVMBuildSelect(builder, overflows, one, divisor, "");
 }
 
+// No processor divides a vector of integers. A double's quotient is too precise to round up to a whole number.
+static LLVMValueRef divide_as_doubles(struct widener *widener, LLVMValueRef old, LLVMValueRef a, LLVMValueRef b) {
+    LLVMBuilderRef builder = widener->builder;
+    bool is_signed = ir_is(old, LLVMSDiv) || ir_is(old, LLVMSRem);
+    LLVMTypeRef doubles = wide_type(widener, LLVMDoubleTypeInContext(ir_context()));
+    LLVMValueRef real_a = LLVMBuildCast(builder, is_signed ? LLVMSIToFP : LLVMUIToFP, a, doubles, "");
+    LLVMValueRef real_b = LLVMBuildCast(builder, is_signed ? LLVMSIToFP : LLVMUIToFP, b, doubles, "");
+    LLVMValueRef quotient = LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI,
+                                          LLVMBuildFDiv(builder, real_a, real_b, ""), LLVMTypeOf(a), "");
+    if (ir_is(old, LLVMSDiv) || ir_is(old, LLVMUDiv)) return quotient;
+    return LLVMBuildSub(builder, a, LLVMBuildMul(builder, quotient, b, ""), "");
+}
+
 static LLVMValueRef widen_division(struct widener *widener, LLVMValueRef old) {
     LLVMValueRef dividend = LLVMBuildFreeze(widener->builder, vector_of(widener, LLVMGetOperand(old, 0)), "");
     LLVMValueRef operands[MAX_OPERANDS] = {dividend, safe_divisor(widener, old, dividend)};
+    if (LLVMIsConstant(operands[1])) return rebuild(widener->builder, old, operands, NULL);
+    if (LLVMGetIntTypeWidth(LLVMTypeOf(old)) <= 32) return divide_as_doubles(widener, old, operands[0], operands[1]);
+    if (!shape_of(widener->shapes, old).is_guarded)
+        note_slow_step(&widener->options->steps, old, "64-bit division runs one lane at a time");
     return rebuild(widener->builder, old, operands, NULL);
 }
 

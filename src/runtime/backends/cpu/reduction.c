@@ -15,11 +15,18 @@
 
 enum { MAX_BYTES_OF_PIECE_RESULTS = 1 << 20 };
 
-// Folds tiles [first, last) as they come. The stack holds one subtree for each set bit of the count so far.
+static int64_t end_of_tiles(const struct kernel_job *job, int64_t count) {
+    return count == job->job.item_count ? job->unit_count : count << job->tile_shift;
+}
+
+// Where any order gives the same result, and no race needs samples, one call does for all the tiles. Otherwise this
+// folds tiles [first, last) as they come. The stack holds one subtree for each set bit of the count so far.
 static bool fold_tiles(struct kernel_job *job, const struct buffer *scratch, int64_t first, int64_t last, char *stack) {
     size_t bytes = job->launch->result_bytes, depth = 0;
+    if (!(job->launch->kernel->flags & HD_KERNEL_ORDERED) && !job->judge)
+        return run_units(job, scratch, first << job->tile_shift, end_of_tiles(job, last), stack);
     for (int64_t tile = first; tile < last; tile++) {
-        int64_t end = tile + 1 == job->job.item_count ? job->unit_count : (tile + 1) << job->tile_shift;
+        int64_t end = end_of_tiles(job, tile + 1);
         if (!run_units(job, scratch, tile << job->tile_shift, end, stack + depth++ * bytes)) return false;
         size_t subtrees = tile + 1 == last ? 1 : depth - (size_t)__builtin_ctzll((uint64_t)(tile + 1 - first));
         for (; depth > subtrees; depth--)
