@@ -94,7 +94,8 @@ int main(void) {
     if (g_mkdir_with_parents(WORK_FOLDER, 0777) || g_chdir(WORK_FOLDER)) g_error("cannot enter %s", WORK_FOLDER);
     g_unsetenv("HEDDLE_TARGETS");
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    COMPILE(HDCC, "-O1", SOURCE_FOLDER "/checker.c");
+    g_autofree char *checker = g_build_filename(SOURCE_FOLDER, "checker.c", NULL);
+    COMPILE(HDCC, "-O1", checker);
     printf("%-36s %8s %8s %6s\n", "hdcc -c, for the default targets", "seconds", "of CPU", "MiB");
     time_plain_file(1, "-O2");
     time_plain_file(100, "-O0");

@@ -6,3 +6,6 @@
 unsigned ir_longest_block(LLVMValueRef function);
 // Cuts blocks of more instructions than that into pieces which are not merged again. Comes after all optimisation.
 void ir_cut_long_blocks(LLVMValueRef function, unsigned longest);
+
+// If thousands of values are hoisted out of a loop this long, allocating registers takes quadratic time too.
+static inline bool ir_is_enormous(LLVMValueRef function) { return ir_instruction_count(function) > 20000; }

@@ -2,6 +2,7 @@
 
 #include "ir/cfg.h"
 #include "ir/edit.h"
+#include "ir/long_blocks.h"
 #include "ir/passes.h"
 #include "kernel/convergence.h"
 #include "kernel/primitives.h"
@@ -13,13 +14,10 @@ static const char *const scalar_pipeline =
     "loop(loop-unroll-full),sroa,sccp," INSTCOMBINE ",simplifycfg,"
     "loop(loop-unroll-full),sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,loop-mssa(licm)," INSTCOMBINE ",simplifycfg";
 
-// Hoisting thousands of values out of the loop over a vector's strips makes the register allocator take quadratic time.
 static const char *const pipeline_without_hoisting =
     "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg,loop(loop-rotate,loop-unroll-full),sroa,sccp,"
     "early-cse<memssa>,simplifycfg";
 // clang-format on
-
-enum { MOST_HOISTED = 20000 }; // instructions in a function
 
 void forget_alias_scopes(LLVMValueRef instruction) {
     LLVMSetMetadata(instruction, ir_metadata_kind("alias.scope"), NULL);
@@ -30,8 +28,7 @@ void forget_alias_scopes(LLVMValueRef instruction) {
 void optimise_thread(LLVMValueRef function, LLVMTargetMachineRef machine) {
     ir_foreach_in_function(instruction, function)
         if (calls_primitive_with(instruction, PRIMITIVE_ORDERS_MEMORY)) forget_alias_scopes(instruction);
-    bool hoists = ir_instruction_count(function) <= MOST_HOISTED;
-    ir_run_function_passes(function, hoists ? scalar_pipeline : pipeline_without_hoisting, machine);
+    ir_run_function_passes(function, ir_is_enormous(function) ? pipeline_without_hoisting : scalar_pipeline, machine);
 }
 
 // No lane takes such an edge, so what it would carry must not make a phi vary.

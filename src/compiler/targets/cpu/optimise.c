@@ -51,6 +51,8 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     if (copy->isa->has_gathers) narrow_gather_indices(function);
     store_in_ascending_order(function, copy->isa->vector_bytes);
     ir_cut_long_blocks(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
+    // Nothing else keeps the code generator from hoisting every constant.
+    if (ir_is_enormous(function)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
     if (copy->isa->has_mask_registers) return;
     lower_mask_bits(function);
     keep_masks_as_words(function, copy->isa->vector_bytes);
