@@ -35,7 +35,7 @@
 #define VOLATILITY 0.3f
 #define SOFTENING 100.0f
 #define TABLE_BITS 16
-#define TABLE_SLOTS (1 << TABLE_BITS)
+#define TABLE_SLOTS 65536 // not a shift, since ISPC's widest target makes small literals 16 bits wide
 #define BINS 256
 #define SOFTMAX_LENGTH 256
 // How many blocks a grid-stride loop gets for each compute unit.
