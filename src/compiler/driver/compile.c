@@ -13,6 +13,7 @@
 #include "ir/children.h"
 #include "ir/native.h"
 #include "ir/passes.h"
+#include "kernel/markers.h"
 #include "translate.h"
 
 // The first run of clang has the user's flags and the real output, so that it warns, and names its side files, as
@@ -100,6 +101,12 @@ static void merge_native(LLVMModuleRef host, LLVMModuleRef native) {
     LLVMLinkModules2(host, native);
 }
 
+bool uses_heddle(LLVMModuleRef module) {
+    ir_foreach_function(function, module)
+        if (g_str_has_prefix(ir_name(function), MARKER_PREFIX)) return true;
+    return false;
+}
+
 static char *digest_of(LLVMModuleRef module, unsigned warp_size) {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
     g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)LLVMGetBufferStart(bitcode),
@@ -115,7 +122,7 @@ static bool save_assembly(LLVMModuleRef native, const char *stem) {
 
 bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, GPtrArray *children,
                       LLVMModuleRef *native) {
-    g_autofree char *unique = digest_of(host, command->settings.warp_size);
+    g_autofree char *unique = uses_heddle(host) ? digest_of(host, command->settings.warp_size) : NULL;
     struct settings settings = command->settings;
     settings.stem = stem;
     settings.children = children;

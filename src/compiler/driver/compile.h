@@ -4,6 +4,9 @@
 #include "driver/command.h"
 #include "ir/ir.h"
 
+// False only for a file that cannot have kernels.
+bool uses_heddle(LLVMModuleRef module);
+
 // Translates a file's raw IR as the command asks. `stem` and `children` are as in struct settings, and the rest as for
 // `translate`.
 bool translate_source(const struct command *command, LLVMModuleRef host, const char *stem, GPtrArray *children,

@@ -9,7 +9,6 @@
 #include "driver/process.h"
 #include "driver/response_files.h"
 #include "ir/containers.h"
-#include "kernel/markers.h"
 
 // The environment carries these to the plug-in.
 #define RAW_PATH "HDCC_IMPL_RAW"
@@ -32,12 +31,6 @@ void add_plugin(GPtrArray *words, const struct command *command, const char *raw
     g_autofree char *text = g_strconcat(given, "\n", added, NULL);
     g_autofree char *file = g_strconcat("@", may_finish ? temporary_text(text) : "", NULL);
     g_setenv(COMMAND_FILE, may_finish ? file : "", true);
-}
-
-static bool uses_heddle(LLVMModuleRef module) {
-    ir_foreach_function(function, module)
-        if (g_str_has_prefix(ir_name(function), MARKER_PREFIX)) return true;
-    return false;
 }
 
 // One of 0, 1, 2, 3 and s.
