@@ -99,7 +99,9 @@ static void draw_panel(GString *svg, enum size size, int bottom) {
 
 static void draw_top(GString *svg, const struct sheet *sheet) {
     g_autofree char *setting = describe_setting(sheet->setting);
-    g_autofree char *subtitle = g_strdup_printf("%s; %s", sheet->descriptions[HEDDLE], setting);
+    g_autofree char *subtitle =
+        g_strdup_printf("%s; %s. Intel and PoCL run the same kernels; OpenMP and ISPC run code written for a CPU.",
+                        sheet->descriptions[HEDDLE], setting);
     draw_text(svg, 10, 24, "font-size='16' font-weight='bold'", "Heddle's speed over each peer's");
     draw_text(svg, 10, 43, "fill='#555'", subtitle);
     double x = 16;
