@@ -5,6 +5,7 @@
 
 #include "ir/passes.h"
 #include "kernel/thread_passes.h"
+#include "targets/cpu/extremes.h"
 #include "targets/cpu/gather_indices.h"
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/mask_bytes.h"
@@ -50,8 +51,10 @@ int main(int count, char **words) {
         function = linearize(function, lanes);
     } else if (g_str_equal(pass, "widen") && widening.isa) {
         function = widen(function, &widening);
+    } else if (g_str_equal(pass, "extremes")) {
+        simplify_extremes(function);
     } else if (g_str_equal(pass, "phases")) {
-        function = split_into_phases(function, &(struct frames){0}, (struct phasing){lanes.width, 32, 32, false});
+        function = split_into_phases(function, &(struct frames){0}, (struct phasing){lanes.width, 32, 32, 0, false});
     } else if (g_str_equal(pass, "mask-bytes") && widening.isa) {
         pass_masks_as_bytes(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "mask-words") && widening.isa) {

@@ -140,6 +140,7 @@ device_test(atomic_sums)
 device_test(histograms)
 device_test(warp_idioms WARP_SIZES 8)
 device_test(block_loops)
+device_test(tiles)
 device_test(packing WARP_SIZES 8 64)
 
 # Plain C in lanes

@@ -3,9 +3,9 @@
 
 #include "device.h"
 
-enum { BLOCKS = 3, MOST_THREADS = 128, LONGEST = 1000, TILE = 16 };
+enum { BLOCKS = 3, MOST_THREADS = 128, LONGEST = 4000, TILE = 16 };
 
-static const long lengths[] = {0, 1, 100, 128, 384, 385, 767, 768, LONGEST};
+static const long lengths[] = {0, 1, 100, 128, 384, 385, 1535, 1536, 1537, LONGEST};
 
 static int *numbers(long n) {
     int *values = ZEROED(int, n);

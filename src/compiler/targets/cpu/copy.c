@@ -115,7 +115,8 @@ void vectorize_copy(const struct generator *generator, struct copy *copy) {
                                     true,
                                     0,
                                     {.reported = reports ? reported : NULL},
-                                    most_vectors(copy->kernel, form)};
+                                    most_vectors(copy->kernel, form),
+                                    copy->kernel->shared_bytes};
         struct frames frames;
         copy->vectors[k] = vectorize(copy->vectors[k], &widening, &frames, generator->machine);
         if (!copy->is_scalar) copy->scalar_row_limit = scalar_row_limit(copy, &widening.steps);

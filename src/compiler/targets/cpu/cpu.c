@@ -10,6 +10,7 @@
 #include "targets/cpu/atomics.h"
 #include "targets/cpu/copy.h"
 #include "targets/cpu/grid_stride.h"
+#include "targets/cpu/long_indices.h"
 #include "targets/cpu/optimise.h"
 #include "targets/cpu/parallel.h"
 #include "targets/cpu/tallies.h"
@@ -62,11 +63,14 @@ static void add_scalar_copies(const struct generator *generator, GPtrArray *copi
 
 static GPtrArray *vectorize_kernels(const struct generator *generator) {
     GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
+    // The library's definitions came without what is known of them.
+    describe_primitives(generator->module);
     each(struct kernel *, kernel, generator->job->kernels) {
         LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
         mark_final_additions(thread);
         uint64_t tally_bytes = mark_tallies(thread);
         run_strided_loops_in_step(thread, kernel);
+        extend_terms_of_indices(thread, kernel);
         for (int number = 0; number < HD_CPU_ISA_COUNT; number++) {
             struct copy *copy = plan_copy(generator, kernel, number);
             if (!copy) continue;

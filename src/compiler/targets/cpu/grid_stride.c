@@ -13,6 +13,7 @@
 enum {
     LONGEST_BODY = 200,       // in instructions; a longer one does not wait for memory
     MOST_PRIVATE_BYTES = 256, // with a barrier, every thread of the block needs its own
+    ITERATIONS_OF_TURN = 4,   // a dot product from memory took a fifth less time than with 1, and less than with 8
     LARGEST_FACTOR = 8,
     DEEPEST_INDEX = 8,
 };
@@ -173,7 +174,6 @@ static LLVMValueRef build_test_for_all(LLVMBuilderRef builder, const struct cand
     if (is_column(source)) {
         LLVMValueRef columns = ir_call_named(builder, PRIMITIVE_BLOCK_DIM, ir_int(64), IR_VALUES(ir_i32(0)));
         ends[0] = ir_i64(0), ends[1] = LLVMBuildSub(builder, columns, ir_i64(1), "");
-        describe_primitives(ir_current_module(builder));
     }
     for (unsigned at = chain->len - 1; at--;) {
         LLVMValueRef link = chain->pdata[at];
@@ -209,6 +209,34 @@ static void hand_over(const struct candidate *loop, GHashTable *copies) {
     }
 }
 
+// Puts a loop with a barrier around the copy, which it leaves after a few iterations.
+static void pause_between_turns(LLVMBasicBlockRef header, LLVMBasicBlockRef before, LLVMBasicBlockRef latch) {
+    LLVMValueRef thread = LLVMGetBasicBlockParent(header), back = LLVMGetBasicBlockTerminator(latch);
+    LLVMBasicBlockRef turn = ir_new_block(thread, "turn"), pause = ir_new_block(thread, "pause");
+    ir_redirect(LLVMGetBasicBlockTerminator(before), header, turn);
+    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(turn);
+    ir_foreach_phi(inner, header) {
+        LLVMValueRef outer = LLVMBuildPhi(builder, LLVMTypeOf(inner), "");
+        for (unsigned k = 0; k < 2; k++)
+            ir_add_incoming(outer, LLVMGetIncomingValue(inner, k),
+                            LLVMGetIncomingBlock(inner, k) == latch ? pause : before);
+        ir_add_incoming(inner, outer, turn);
+    }
+    LLVMBuildBr(builder, header);
+    LLVMPositionBuilderAtEnd(builder, pause);
+    build_barrier(LLVMBuildBr(builder, turn));
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(header));
+    LLVMValueRef done = LLVMBuildPhi(builder, ir_int(32), "done");
+    LLVMPositionBuilderBefore(builder, back);
+    LLVMValueRef next = LLVMBuildAdd(builder, done, ir_i32(1), "");
+    ir_add_incoming(done, ir_i32(0), turn);
+    ir_add_incoming(done, next, latch);
+    set_unrolling(LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, ir_i32(ITERATIONS_OF_TURN), ""),
+                                  header, pause),
+                  1);
+    LLVMInstructionEraseFromParent(back);
+}
+
 // In the copy, the counter is its start plus an offset that the block has in common.
 static void copy_in_step(const struct candidate *loop, GPtrArray *chain) {
     g_autoptr(GHashTable) copies = map_new();
@@ -224,12 +252,12 @@ static void copy_in_step(const struct candidate *loop, GPtrArray *chain) {
     LLVMValueRef step = LLVMBuildTruncOrBitCast(builder, ir_mapped(copies, loop->step), type, "");
     ir_add_incoming(offset, LLVMConstNull(type), loop->before);
     ir_add_incoming(offset, LLVMBuildAdd(builder, offset, step, ""), latch);
-    build_barrier(LLVMGetBasicBlockTerminator(latch));
     LLVMPositionBuilderBefore(builder, branch);
     LLVMSetCondition(branch, build_test_for_all(builder, loop, chain, copies, offset));
     while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
     LLVMPositionBuilderBefore(builder, first);
     ir_replace(map_get(copies, loop->counter), LLVMBuildAdd(builder, loop->start, offset, "counter"));
+    pause_between_turns(header, loop->before, latch);
     ir_prune(thread);
 }
 

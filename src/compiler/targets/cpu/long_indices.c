@@ -1,50 +1,69 @@
 #include "targets/cpu/long_indices.h"
 
-#include "ir/build.h"
 #include "ir/edit.h"
-#include "targets/cpu/shape_rules.h"
+#include "kernel/primitives.h"
+#include "targets/cpu/expressions.h"
 
-enum { DEEPEST_SUM = 5 };
+enum { DEEPEST_INDEX = 8, SHORTEST_ROW = 8 };
 
-static bool cannot_wrap(LLVMValueRef value) {
-    if (ir_is(value, LLVMOr)) return LLVMGetIsDisjoint(value);
-    bool scales = (ir_is(value, LLVMMul) || ir_is(value, LLVMShl)) && LLVMIsAConstantInt(LLVMGetOperand(value, 1));
-    return (scales || ir_is(value, LLVMAdd) || ir_is(value, LLVMSub)) && LLVMGetNSW(value);
-}
+// A guess, which decides only the speed: a gather is faster with 32-bit indices.
+enum course { SAME_ALONG_ROW, FOLLOWS_ROW, IRREGULAR };
 
-static bool extends_exactly(const Shapes *shapes, LLVMValueRef value) {
-    struct shape shape = shape_of(shapes, value);
-    return shape_is_exact(shape) && (!shape.stride || shape_is_packed(shapes, shape, value));
-}
+static enum course course_of(LLVMValueRef value, GHashTable *known, unsigned depth);
 
-static bool has_exact_terms(const Shapes *shapes, LLVMValueRef value, unsigned depth) {
-    return extends_exactly(shapes, value) ||
-           (depth && cannot_wrap(value) && has_exact_terms(shapes, LLVMGetOperand(value, 0), depth - 1) &&
-            has_exact_terms(shapes, LLVMGetOperand(value, 1), depth - 1));
-}
-
-static LLVMValueRef extend_terms(LLVMBuilderRef builder, const Shapes *shapes, LLVMValueRef value) {
-    if (extends_exactly(shapes, value)) return LLVMBuildSExt(builder, value, ir_int(64), "");
-    LLVMValueRef first = extend_terms(builder, shapes, LLVMGetOperand(value, 0));
-    LLVMValueRef second = extend_terms(builder, shapes, LLVMGetOperand(value, 1));
-    return LLVMBuildBinOp(builder, ir_is(value, LLVMOr) ? LLVMAdd : LLVMGetInstructionOpcode(value), first, second, "");
-}
-
-void extend_terms_of_indices(LLVMValueRef function, struct lanes lanes) {
-    g_autoptr(GPtrArray) extensions = list_new(), sums = list_new();
-    ir_foreach_in_function(instruction, function) {
-        bool is_signed = ir_is(instruction, LLVMSExt) || (ir_is(instruction, LLVMZExt) && LLVMGetNNeg(instruction));
-        if (is_signed && LLVMTypeOf(instruction) == ir_int(64) && cannot_wrap(LLVMGetOperand(instruction, 0)))
-            list_add(extensions, instruction);
+static enum course find_course(LLVMValueRef value, GHashTable *known, unsigned depth) {
+    if (ir_calls(value, PRIMITIVE_LANE)) return FOLLOWS_ROW;
+    if (ir_calls(value, PRIMITIVE_THREAD_IDX))
+        return LLVMIsNull(LLVMGetOperand(value, 0)) ? FOLLOWS_ROW : SAME_ALONG_ROW;
+    if (!depth || ir_is(value, LLVMAlloca) || (ir_is(value, LLVMCall) && !ir_is_pure_call(value))) return IRREGULAR;
+    enum course course = SAME_ALONG_ROW;
+    ir_foreach_operand(k, value) {
+        enum course other = course_of(LLVMGetOperand(value, k), known, depth - 1);
+        course = MAX(course, other);
     }
-    if (!extensions->len || lanes.width == 1) return;
-    g_autoptr(Shapes) shapes = shapes_new(function, lanes);
-    each(LLVMValueRef, extension, extensions) {
-        LLVMValueRef sum = LLVMGetOperand(extension, 0);
+    if (course != FOLLOWS_ROW || LLVMIsACastInst(value) || ir_is(value, LLVMAdd) || ir_is(value, LLVMSub) ||
+        ir_is(value, LLVMPHI))
+        return course;
+    if (!LLVMIsABinaryOperator(value)) return IRREGULAR;
+    bool picks_warp =
+        ir_is(value, LLVMSDiv) || ir_is(value, LLVMUDiv) || ir_is(value, LLVMAShr) || ir_is(value, LLVMLShr);
+    ir_foreach_operand(k, value)
+        if (LLVMIsAConstantInt(LLVMGetOperand(value, k)) || ir_calls(LLVMGetOperand(value, k), PRIMITIVE_WARP_SIZE))
+            return picks_warp ? SAME_ALONG_ROW : FOLLOWS_ROW;
+    return IRREGULAR;
+}
+
+// A loop's counter finds itself unchanged.
+static enum course course_of(LLVMValueRef value, GHashTable *known, unsigned depth) {
+    if (!LLVMIsAInstruction(value)) return SAME_ALONG_ROW;
+    if (!set_has(known, value)) {
+        map_put(known, value, GINT_TO_POINTER(SAME_ALONG_ROW));
+        map_put(known, value, GINT_TO_POINTER(find_course(value, known, depth)));
+    }
+    return (enum course)GPOINTER_TO_INT(map_get(known, value));
+}
+
+static bool is_sum_along_row(LLVMValueRef value, GHashTable *known) {
+    return (ir_is(value, LLVMAdd) || ir_is(value, LLVMSub)) && LLVMGetNSW(value) &&
+           course_of(value, known, 2 * DEEPEST_INDEX) == FOLLOWS_ROW;
+}
+
+static LLVMValueRef extend_terms(LLVMBuilderRef builder, LLVMValueRef value, GHashTable *known, unsigned depth) {
+    if (!depth || !is_sum_along_row(value, known)) return LLVMBuildSExt(builder, value, ir_int(64), "");
+    LLVMValueRef first = extend_terms(builder, LLVMGetOperand(value, 0), known, depth - 1);
+    LLVMValueRef second = extend_terms(builder, LLVMGetOperand(value, 1), known, depth - 1);
+    return (ir_is(value, LLVMAdd) ? LLVMBuildNSWAdd : LLVMBuildNSWSub)(builder, first, second, "");
+}
+
+void extend_terms_of_indices(LLVMValueRef thread, const struct kernel *kernel) {
+    bool is_flat = known_extent(kernel, 1) * known_extent(kernel, 2) == 1;
+    if (kernel->kind != HD_KERNEL_LAUNCH || (!is_flat && known_extent(kernel, 0) % SHORTEST_ROW)) return;
+    g_autoptr(GHashTable) known = map_new();
+    ir_foreach_in_function(extension, thread) {
+        if (!ir_is(extension, LLVMSExt) || LLVMTypeOf(extension) != ir_int(64) ||
+            !is_sum_along_row(LLVMGetOperand(extension, 0), known))
+            continue;
         g_auto(LLVMBuilderRef) builder = ir_builder_before(extension);
-        bool gains = !extends_exactly(shapes, sum) && has_exact_terms(shapes, sum, DEEPEST_SUM);
-        list_add(sums, gains ? extend_terms(builder, shapes, sum) : NULL);
+        LLVMReplaceAllUsesWith(extension, extend_terms(builder, LLVMGetOperand(extension, 0), known, DEEPEST_INDEX));
     }
-    each(LLVMValueRef, sum, sums)
-        if (sum) ir_replace(extensions->pdata[sum_at], sum);
 }

@@ -216,9 +216,11 @@ static void build_phases(const struct splitter *splitter, struct phasing phasing
     ir_run_function_passes(splitter->function, "mem2reg", NULL);
     if (phasing.most_vectors < 2) return;
     for (unsigned k = 0; k < count; k++)
-        improve_vector_loop(
-            (struct vector_loop){.counted = phases[k].loop, .latch = phases[k].latch, .most = phasing.most_vectors},
-            phasing.register_bytes);
+        improve_vector_loop((struct vector_loop){.counted = phases[k].loop,
+                                                 .latch = phases[k].latch,
+                                                 .most = phasing.most_vectors,
+                                                 .register_bytes = phasing.register_bytes,
+                                                 .shared_bytes = phasing.shared_bytes});
     ir_run_function_passes(splitter->function, "mem2reg", NULL);
 }
 

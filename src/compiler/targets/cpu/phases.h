@@ -12,6 +12,7 @@ struct frames {
 struct phasing {
     unsigned width, most_vectors; // of a block; 0 if there is only ever one
     unsigned register_bytes;
+    uint64_t shared_bytes; // that are there for certain
     bool reports;
 };
 

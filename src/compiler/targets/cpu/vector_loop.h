@@ -7,14 +7,22 @@ struct vector_loop {
     struct ir_counted_loop counted;
     LLVMBasicBlockRef latch;
     unsigned most; // vectors
+    unsigned register_bytes;
+    uint64_t shared_bytes; // that are there for certain
+
+    LLVMValueRef shared;
     GPtrArray *blocks;
     GHashTable *holds; // the same blocks
 };
 
-// Takes a loop with its first three members set, after mem2reg. Leaves variables for mem2reg.
-void improve_vector_loop(struct vector_loop loop, unsigned register_bytes);
+// Takes a loop with its first five members set, after mem2reg. Leaves variables for mem2reg.
+void improve_vector_loop(struct vector_loop loop);
 
 bool is_same_for_all_vectors(const struct vector_loop *loop, LLVMValueRef value);
+
+// `tile[x][y]` is a gather, but the block's vectors read neighbouring columns. If the phase leaves shared memory as it
+// is, this transposes them together before the loop.
+void transpose_tiles(const struct vector_loop *loop);
 
 // Under `if (thread < half)`, once one vector has nothing to do, nor has any after it. This ends the loop there.
 void stop_at_idle_vector(const struct vector_loop *loop);

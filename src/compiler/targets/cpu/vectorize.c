@@ -6,9 +6,9 @@
 #include "kernel/primitives.h"
 #include "kernel/thread_passes.h"
 #include "targets/cpu/atomics.h"
+#include "targets/cpu/extremes.h"
 #include "targets/cpu/idle_atomics.h"
 #include "targets/cpu/linearize.h"
-#include "targets/cpu/long_indices.h"
 #include "targets/cpu/prefetch.h"
 #include "targets/cpu/private_arrays.h"
 
@@ -49,9 +49,9 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     optimise_scalars(function, machine);
     if (widening->lanes.width > 1) interleave_private_arrays(function, widening->lanes.width, &widening->frame_bytes);
     if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
+    simplify_extremes(function);
     prefetch_next_tiles(function);
     prepare_control_flow(function);
-    extend_terms_of_indices(function, widening->lanes);
     report_divergent_loops(&widening->steps, function, widening->lanes);
     function = widen(linearize(function, widening->lanes), widening);
     lower_block_atomics(function);
@@ -62,5 +62,6 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     frames->bytes = widening->frame_bytes;
     return split_into_phases(function, frames,
                              (struct phasing){widening->lanes.width, widening->most_vectors,
-                                              widening->isa->vector_bytes, widening->steps.reported != NULL});
+                                              widening->isa->vector_bytes, widening->shared_bytes,
+                                              widening->steps.reported != NULL});
 }

@@ -11,6 +11,7 @@ struct widening {
     uint64_t frame_bytes; // how much of the frame is used, before and after
     struct slow_steps steps;
     unsigned most_vectors; // that a block may have; 0 for an hd_for
+    uint64_t shared_bytes; // of the kernel's own hd_shared variables
 };
 
 // Whether this calls a maths function, such as exp, that has an inexact vector form.
