@@ -40,7 +40,8 @@ int main(int count, char **words) {
     LLVMSetTarget(module, "x86_64-pc-linux-gnu");
     const char *pass = words[1];
     struct lanes lanes = {(unsigned)strtoul(words[2], NULL, 10), (unsigned)strtoul(words[3], NULL, 10)};
-    struct widening widening = {.lanes = lanes, .isa = isa_named(module, words[4]), .has_frame = true};
+    struct widening widening = {
+        .lanes = lanes, .isa = isa_named(module, words[4]), .has_frame = true, .most_vectors = 32};
     LLVMValueRef function = LLVMGetNamedFunction(module, "f");
     if (g_str_equal(pass, "shapes")) {
         print_shapes(function, lanes);
@@ -54,7 +55,7 @@ int main(int count, char **words) {
     } else if (g_str_equal(pass, "extremes")) {
         simplify_extremes(function);
     } else if (g_str_equal(pass, "phases")) {
-        function = split_into_phases(function, &(struct frames){0}, (struct phasing){lanes.width, 32, 32, 0, false});
+        function = split_into_phases(function, &(struct frames){0}, &widening);
     } else if (g_str_equal(pass, "mask-bytes") && widening.isa) {
         pass_masks_as_bytes(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "mask-words") && widening.isa) {

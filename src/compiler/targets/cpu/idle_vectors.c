@@ -8,7 +8,7 @@ enum course { COURSE_UNKNOWN, COURSE_SAME, COURSE_ENDS_TRUE, COURSE_ENDS_FALSE }
 // Whether each vector's value is at least that of the one before, or at most, and none is negative.
 static bool is_monotonic(const struct vector_loop *loop, LLVMValueRef value, bool rises) {
     int64_t previous = rises ? 0 : INT64_MAX, current;
-    for (unsigned vector = 0; vector < loop->most; vector++, previous = current) {
+    for (unsigned vector = 0; vector < loop->widening->most_vectors; vector++, previous = current) {
         LLVMValueRef known = evaluate_at(value, loop->counted.index, vector);
         if (!known || !ir_is_integer(known, &current)) return false;
         if (LLVMTypeOf(known) == ir_int(1)) current &= 1;

@@ -25,6 +25,9 @@ struct lanes {
 #define CPU_ANY "hd_cpu_any"
 #define CPU_ALL "hd_cpu_all"
 
+// Metadata on a gather from shared memory whose lanes are evenly spaced.
+#define CPU_COLUMN "hd.column"
+
 // The parameters of cpu_vectors in device/cpu/plan.h. Before phases, the first two are a vector's number and its frame.
 enum {
     PARAMETER_VECTOR,

@@ -204,7 +204,7 @@ static struct phase build_phase(const struct splitter *splitter, unsigned number
     return phase;
 }
 
-static void build_phases(const struct splitter *splitter, struct phasing phasing) {
+static void build_phases(const struct splitter *splitter, struct widening *widening) {
     unsigned count = splitter->starts->len;
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(splitter->function, "entry"));
     move_variables(splitter, builder);
@@ -214,17 +214,14 @@ static void build_phases(const struct splitter *splitter, struct phasing phasing
     for (unsigned k = 0; k < count; k++) phases[k] = build_phase(splitter, k);
     ir_supersede(splitter->old, splitter->function);
     ir_run_function_passes(splitter->function, "mem2reg", NULL);
-    if (phasing.most_vectors < 2) return;
+    if (widening->most_vectors < 2) return;
     for (unsigned k = 0; k < count; k++)
-        improve_vector_loop((struct vector_loop){.counted = phases[k].loop,
-                                                 .latch = phases[k].latch,
-                                                 .most = phasing.most_vectors,
-                                                 .register_bytes = phasing.register_bytes,
-                                                 .shared_bytes = phasing.shared_bytes});
+        improve_vector_loop(
+            (struct vector_loop){.counted = phases[k].loop, .latch = phases[k].latch, .widening = widening});
     ir_run_function_passes(splitter->function, "mem2reg", NULL);
 }
 
-LLVMValueRef split_into_phases(LLVMValueRef function, struct frames *frames, struct phasing phasing) {
+LLVMValueRef split_into_phases(LLVMValueRef function, struct frames *frames, struct widening *widening) {
     uint64_t alignment = frames->bytes ? HD_MAX_ALIGNMENT : SLOT_ALIGNMENT;
     bool has_barriers = ir_function_calls(function, PRIMITIVE_BARRIER);
     g_autoptr(Agreement) agreement = has_barriers ? agreement_new(function, differs_by_vector, function) : NULL;
@@ -232,7 +229,8 @@ LLVMValueRef split_into_phases(LLVMValueRef function, struct frames *frames, str
     g_autoptr(GPtrArray) starts = has_barriers ? cut_into_phases(function, agreement, barriers) : list_new();
     g_autoptr(GHashTable) live =
         has_barriers ? keep_live_values(function, starts, agreement, &frames->bytes) : map_new();
-    if (phasing.reports && has_barriers) report_phases(starts, barriers, live, agreement, phasing.width);
+    if (widening->steps.reported && has_barriers)
+        report_phases(starts, barriers, live, agreement, widening->lanes.width);
 
     g_autoptr(GPtrArray) entries = list_new();
     g_autoptr(GHashTable) parameters = map_new();
@@ -247,6 +245,6 @@ LLVMValueRef split_into_phases(LLVMValueRef function, struct frames *frames, str
     splitter.frame_bytes = round_up(used, alignment);
     *frames = (struct frames){splitter.frame_bytes, has_barriers};
     g_ptr_array_insert(starts, 0, LLVMGetEntryBasicBlock(function));
-    build_phases(&splitter, phasing);
+    build_phases(&splitter, widening);
     return splitter.function;
 }

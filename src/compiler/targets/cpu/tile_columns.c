@@ -41,19 +41,18 @@ static bool read_tile(const struct vector_loop *loop, LLVMValueRef gather, struc
     LLVMTypeRef type = LLVMTypeOf(gather);
     unsigned width = LLVMGetVectorSize(type),
              bytes = (unsigned)ir_size_of(ir_module_of(gather), LLVMGetElementType(type));
-    if (bytes < 4) return false;
     *tile = (struct tile){.rows = width, .bytes = bytes};
-    for (unsigned at = 0; at < loop->most * width; at++) {
+    for (unsigned at = 0; at < loop->widening->most_vectors * width; at++) {
         int64_t offset = 0;
         if (!add_offset(loop, LLVMGetOperand(gather, 0), at / width, at % width, &offset) || offset < 0 ||
-            (uint64_t)offset + bytes > loop->shared_bytes)
+            (uint64_t)offset + bytes > loop->widening->shared_bytes)
             return false;
         if (at == 0) tile->first = offset;
         if (at == 1) tile->stride = offset - tile->first;
         if (at > 1 && at < tile->rows && offset == tile->first + bytes) tile->rows = at;
         if (offset != tile->first + at % tile->rows * tile->stride + at / tile->rows * bytes) return false;
     }
-    tile->columns = loop->most * width / tile->rows;
+    tile->columns = loop->widening->most_vectors * width / tile->rows;
     return width % tile->rows == 0 && tile->rows % (CHUNK_BYTES / bytes) == 0 &&
            tile->columns % (CHUNK_BYTES / bytes) == 0;
 }
@@ -90,7 +89,8 @@ static void transpose_squares(LLVMBuilderRef builder, const struct tile *tile, L
 }
 
 static void copy_tile(const struct vector_loop *loop, struct tile *tile) {
-    unsigned side = CHUNK_BYTES / tile->bytes, squares = MIN(loop->register_bytes / CHUNK_BYTES, tile->rows / side);
+    unsigned side = CHUNK_BYTES / tile->bytes,
+             squares = MIN(loop->widening->isa->vector_bytes / CHUNK_BYTES, tile->rows / side);
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(loop->counted.index, 0));
     tile->copy = ir_local_bytes(ir_function_of(jump), (uint64_t)tile->rows * tile->columns * tile->bytes,
                                 COPY_ALIGNMENT, "columns");
@@ -143,12 +143,19 @@ void transpose_tiles(const struct vector_loop *loop) {
     g_autoptr(GPtrArray) gathers = list_new(), tiles = g_ptr_array_new_with_free_func(g_free);
     each(LLVMBasicBlockRef, block, loop->blocks)
         ir_foreach_instruction(call, block)
-            if (g_str_has_prefix(ir_callee_name(call), "llvm.masked.gather")) list_add(gathers, call);
-    if (!gathers->len || may_write_shared(loop)) return;
+            if (LLVMGetMetadata(call, ir_metadata_kind(CPU_COLUMN))) list_add(gathers, call);
+    bool is_constant = gathers->len && !may_write_shared(loop);
     each(LLVMValueRef, gather, gathers) {
         struct tile read;
-        const struct tile *tile = read_tile(loop, gather, &read) ? find_copy(loop, tiles, read) : NULL;
-        if (!tile) continue;
+        const struct tile *tile = is_constant && read_tile(loop, gather, &read) ? find_copy(loop, tiles, read) : NULL;
+        if (!tile) {
+            note_slow_step(
+                &loop->widening->steps, gather, "load is a gather: %s",
+                is_constant
+                    ? "neighbouring rows of the block do not read neighbouring columns of a tile of constant size"
+                    : "it reads a column of shared memory, which may be written before the next barrier");
+            continue;
+        }
         g_auto(LLVMBuilderRef) builder = ir_builder_before(gather);
         int64_t bytes = (int64_t)ir_size_of(ir_module_of(gather), LLVMTypeOf(gather));
         ir_replace(gather, ir_load(builder, LLVMTypeOf(gather),

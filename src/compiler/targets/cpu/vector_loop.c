@@ -32,8 +32,8 @@ static void pin_common_loads(const struct vector_loop *loop) {
             list_add(loads, load);
             bytes += ir_accessed_bytes(load);
         }
-    if (bytes > (uint64_t)loop->register_bytes *
-                    (loop->register_bytes < AVX512_BYTES ? SPARE_REGISTERS : SPARE_AVX512_REGISTERS))
+    uint64_t register_bytes = loop->widening->isa->vector_bytes;
+    if (bytes > register_bytes * (register_bytes < AVX512_BYTES ? SPARE_REGISTERS : SPARE_AVX512_REGISTERS))
         each(LLVMValueRef, load, loads) LLVMSetVolatile(load, true);
 }
 

@@ -2,20 +2,19 @@
 #pragma once
 
 #include "ir/build.h"
+#include "targets/cpu/widen.h"
 
 struct vector_loop {
     struct ir_counted_loop counted;
     LLVMBasicBlockRef latch;
-    unsigned most; // vectors
-    unsigned register_bytes;
-    uint64_t shared_bytes; // that are there for certain
+    struct widening *widening;
 
     LLVMValueRef shared;
     GPtrArray *blocks;
     GHashTable *holds; // the same blocks
 };
 
-// Takes a loop with its first five members set, after mem2reg. Leaves variables for mem2reg.
+// Takes a loop with its first three members set, after mem2reg. Leaves variables for mem2reg.
 void improve_vector_loop(struct vector_loop loop);
 
 bool is_same_for_all_vectors(const struct vector_loop *loop, LLVMValueRef value);

@@ -60,8 +60,5 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     if (ir_function_calls(function, PRIMITIVE_BARRIER))
         ir_run_function_passes(function, "instsimplify,simplifycfg,early-cse,adce", machine);
     frames->bytes = widening->frame_bytes;
-    return split_into_phases(function, frames,
-                             (struct phasing){widening->lanes.width, widening->most_vectors,
-                                              widening->isa->vector_bytes, widening->shared_bytes,
-                                              widening->steps.reported != NULL});
+    return split_into_phases(function, frames, widening);
 }

@@ -137,13 +137,20 @@ static LLVMValueRef access_consecutive(struct widener *widener, const struct acc
 // Without the instruction, LLVM would give each lane a branch of its own.
 static LLVMValueRef access_scattered(struct widener *widener, const struct access *access, bool is_rare) {
     const struct isa *isa = widener->options->isa;
-    if (!is_rare) report(widener, access);
+    bool is_column = !access->value && shape_is_exact(access->shape) && widener->options->most_vectors > 1 &&
+                     access->bytes >= 4 && (!widener->mask || isa->has_gathers) &&
+                     is_in_shared_memory(widener, access->pointer);
+    if (!is_rare && !is_column) report(widener, access);
     bool has_instruction = access->bytes >= 4 && (access->value ? isa->has_mask_registers : isa->has_gathers);
     if ((widener->mask || is_rare) && !has_instruction) return loop_over_lanes(widener, access->old);
     LLVMValueRef pointers = vector_of(widener, access->pointer);
     LLVMValueRef value = access->value ? vector_of(widener, access->value) : NULL;
-    return call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather", pointers, value,
-                       mask_vector(widener));
+    LLVMValueRef loaded = call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather",
+                                      pointers, value, mask_vector(widener));
+    if (is_column)
+        LLVMSetMetadata(LLVMGetOperand(loaded, 0), ir_metadata_kind(CPU_COLUMN),
+                        LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
+    return loaded;
 }
 
 // As in a loop over the lanes, the last one's value stays.

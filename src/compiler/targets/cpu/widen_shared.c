@@ -3,11 +3,15 @@
 // off.
 #include "targets/cpu/widener.h"
 
-bool needs_no_mask(const struct widener *widener, LLVMValueRef pointer) {
-    // A group that is off may point anywhere.
-    return widener->options->has_frame && !widener->options->isa->has_mask_registers &&
-           piece_count(widener, shape_of(widener->shapes, pointer)) == 1 &&
+bool is_in_shared_memory(const struct widener *widener, LLVMValueRef pointer) {
+    return LLVMCountParams(widener->function) > PARAMETER_SHARED && widener->options->has_frame &&
            map_get(widener->scalars, ir_base_pointer(pointer)) == LLVMGetParam(widener->function, PARAMETER_SHARED);
+}
+
+// A group that is off may point anywhere.
+bool needs_no_mask(const struct widener *widener, LLVMValueRef pointer) {
+    return !widener->options->isa->has_mask_registers &&
+           piece_count(widener, shape_of(widener->shapes, pointer)) == 1 && is_in_shared_memory(widener, pointer);
 }
 
 void store_blended(LLVMBuilderRef builder, LLVMValueRef values, LLVMValueRef pointer, LLVMValueRef mask,

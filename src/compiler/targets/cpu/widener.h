@@ -110,6 +110,7 @@ LLVMValueRef load_leading(struct widener *widener, LLVMValueRef old);
 
 // widen_shared.c
 
+bool is_in_shared_memory(const struct widener *widener, LLVMValueRef pointer);
 // For consecutive elements.
 bool needs_no_mask(const struct widener *widener, LLVMValueRef pointer);
 void store_blended(LLVMBuilderRef builder, LLVMValueRef values, LLVMValueRef pointer, LLVMValueRef mask,
