@@ -34,6 +34,32 @@ struct hd_image {
     const void *code;   // in that back end's own layout
 };
 
+// A kernel finds a function's number by its address, in a sorted list of these.
+struct hd_search_entry {
+    uint64_t address, number;
+};
+
+// Where such a list is in an image, and how long. The runtime sorts it.
+struct hd_search {
+    uint64_t offset, count;
+};
+
+// The constants of a kernel that hold host addresses. The runtime copies the image to each device that runs the kernel.
+struct hd_tables {
+    const void *image;
+    uint64_t bytes;
+    uint64_t link_count;
+    const uint64_t *links; // the offset of each word, perhaps unaligned, to which the copy's address must be added
+    uint64_t search_count;
+    const struct hd_search *searches;
+};
+
+// A function that a call through a pointer cannot lead to.
+struct hd_refused_callee {
+    const void *address;
+    const char *name, *cause;
+};
+
 struct hd_kernel {
     uint64_t version;
     uint64_t kind;  // enum hd_kernel_kind
@@ -48,6 +74,11 @@ struct hd_kernel {
     uint64_t image_count;
     const struct hd_image *images;
     uint64_t *state; // HD_KERNEL_STATE_WORDS words, zero at first, that belong to the runtime
+
+    const struct hd_tables *tables; // may be NULL
+    uint64_t tables_argument; // the offset in the arguments where the runtime stores the address of their copy
+    uint64_t refused_count;
+    const struct hd_refused_callee *refused;
 };
 
 // One object file that holds kernels.
@@ -99,6 +130,9 @@ enum hd_failure_kind {
     HD_FAILURE_MESSAGE, // `text` is the whole cause
     HD_FAILURE_INDEX, // of an array; `index` holds its label's host address, the dimension, index, lower bound, extent
 };
+
+// An HD_FAILURE_INDEX with this dimension is a call through a pointer that leads nowhere. Its index is the pointer.
+enum { HD_DIMENSION_OF_CALLS = -1 };
 
 // ---- The code of a "cpu" image ----
 //

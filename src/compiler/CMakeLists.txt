@@ -5,7 +5,7 @@ pkg_check_modules(HEDDLE_GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 include(CheckLibraryExists)
 check_library_exists(mvec _ZGVbN4v_tanf "" HEDDLE_FULL_LIBMVEC)
 
-file(GLOB passes CONFIGURE_DEPENDS *.c ir/*.c kernel/*.c targets/*.c targets/*/*.c)
+file(GLOB passes CONFIGURE_DEPENDS *.c ir/*.c kernel/*.c link/*.c targets/*.c targets/*/*.c)
 add_library(heddle_compiler OBJECT ${passes})
 target_include_directories(heddle_compiler PUBLIC . .. "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(heddle_compiler SYSTEM PUBLIC "${LLVM_INCLUDEDIR}")

@@ -6,7 +6,10 @@
 static unsigned errors;
 
 static G_GNUC_PRINTF(3, 0) void print(struct place place, const char *label, const char *format, va_list arguments) {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *whole = g_strdup_vprintf(format, arguments);
+    // At the link, the name of a static ends in the ID of its file.
+    g_autoptr(GRegex) qualifier = g_regex_new("\\.hd\\.[0-9a-f]+(?=')", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(qualifier, whole, -1, 0, "", 0, NULL);
     if (!place.file) fprintf(stderr, "%s%s: %s\n", g_str_equal(label, "note") ? "" : "hdcc: ", label, text);
     else if (!place.column) fprintf(stderr, "%s:%u: %s: %s\n", place.file, place.line, label, text);
     else fprintf(stderr, "%s:%u:%u: %s: %s\n", place.file, place.line, place.column, label, text);

@@ -9,6 +9,7 @@
 #include "kernel/extract.h"
 #include "kernel/host.h"
 #include "kernel/report.h"
+#include "link/embed.h"
 #include "targets/target.h"
 
 static bool run_target(const struct target *target, struct target_job *job, LLVMModuleRef *native) {
@@ -21,14 +22,8 @@ static bool run_target(const struct target *target, struct target_job *job, LLVM
     return !error_count();
 }
 
-static bool compile_kernels(LLVMModuleRef host, const struct extraction *extraction, const struct settings *settings,
-                            const char *unique, LLVMModuleRef *native) {
-    const struct kernel *first = extraction->kernels->pdata[0];
-    if (!ir_is_native(host)) {
-        error_at(first->place, "hdcc cannot compile kernels for %s", LLVMGetTarget(host));
-        remedy("compile for x86-64 or AArch64, or with -DHEDDLE_SERIAL");
-        return false;
-    }
+GPtrArray *run_targets(LLVMModuleRef host, const struct extraction *extraction, const struct settings *settings,
+                       const char *unique, LLVMModuleRef *native) {
     if (settings->report)
         each(struct kernel *, kernel, extraction->kernels) report_kernel(kernel);
     g_autoptr(GHashTable) with_variables = map_new();
@@ -41,21 +36,47 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
         LLVMModuleRef device =
             target->needs_variables ? map_get(with_variables, target) : LLVMCloneModule(extraction->device);
         struct target_job job = {settings, extraction->kernels, host, device, unique, list_new(), NULL};
-        if (!run_target(target, &job, native)) return false;
+        if (!run_target(target, &job, native)) return NULL;
         list_add(target_codes, g_memdup2(&(struct target_code){target->name, job.codes}, sizeof(struct target_code)));
     }
-    g_autoptr(GPtrArray) descriptors = describe_kernels(host, extraction->kernels, target_codes, settings);
-    for (unsigned k = 0; k < descriptors->len; k++)
-        launch_instead(extraction->kernels->pdata[k], descriptors->pdata[k]);
+    return g_steal_pointer(&target_codes);
+}
+
+static bool compile_kernels(LLVMModuleRef host, const struct extraction *extraction, const struct settings *settings,
+                            const char *unique, LLVMModuleRef *native) {
+    g_autoptr(GPtrArray) target_codes = run_targets(host, extraction, settings, unique, native);
+    if (!target_codes) return false;
+    g_autoptr(GPtrArray) descriptors = list_new();
+    each(struct kernel *, kernel, extraction->kernels) {
+        LLVMValueRef images = describe_images(host, descriptors->len, target_codes);
+        list_add(descriptors, describe_kernel(host, kernel, images, target_codes->len));
+        launch_instead(kernel, list_last(descriptors));
+    }
+    if (!settings->is_own_library) register_kernels(host, descriptors, settings->warp_size);
     return true;
+}
+
+static bool check_architecture(LLVMModuleRef host, GPtrArray *kernels) {
+    if (!kernels->len || ir_is_native(host)) return true;
+    error_at(((const struct kernel *)kernels->pdata[0])->place, "hdcc cannot compile kernels for %s", LLVMGetTarget(host));
+    remedy("compile for x86-64 or AArch64, or with -DHEDDLE_SERIAL");
+    return false;
 }
 
 bool translate(LLVMModuleRef host, const struct settings *settings, const char *unique, LLVMModuleRef *native) {
     struct extraction extraction;
     *native = NULL;
     ir_save(host, settings->stem, "raw");
-    if (!extract_kernels(host, settings, &extraction)) return false;
+    g_autoptr(Embedding) embedding = ir_is_native(host) && !settings->is_own_library ? begin_embedding(host, settings) : NULL;
+    if (!extract_kernels(host, settings, &extraction) || !check_architecture(host, extraction.kernels) ||
+        !check_architecture(host, extraction.deferred))
+        return false;
     if (extraction.kernels->len && !compile_kernels(host, &extraction, settings, unique, native)) return false;
+    each(struct kernel *, kernel, extraction.deferred) {
+        if (!embedding) internal_error("a kernel of Heddle's own library needs another file");
+        if (settings->report) remark_at(kernel->place, "this kernel needs other files, so --hd-report describes it at the link");
+        launch_instead(kernel, add_launcher(embedding, kernel));
+    }
     finish_host_module(host);
     each(const struct target *, target, settings->targets)
         if (target->adapt_host) target->adapt_host(host);
@@ -63,6 +84,7 @@ bool translate(LLVMModuleRef host, const struct settings *settings, const char *
     if (settings->debug == DEBUG_LINES) ir_run_passes(host, "strip-nonlinetable-debuginfo", NULL);
     ir_save(host, settings->stem, "host");
     if (*native) ir_save(*native, settings->stem, "cpu");
-    if (extraction.kernels->len) ir_verify(host, "outlining");
+    if (extraction.kernels->len || extraction.deferred->len) ir_verify(host, "outlining");
+    if (embedding) finish_embedding(embedding, extraction.needed);
     return !error_count();
 }

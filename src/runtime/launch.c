@@ -5,6 +5,7 @@
 #include "delivery.h"
 #include "modules.h"
 #include "queues.h"
+#include "tables.h"
 
 #define EXTENTS "%" PRId64 " x %" PRId64 " x %" PRId64
 
@@ -108,6 +109,7 @@ static bool submit(hd_queue *queue, struct launch *launch, const void *geometry,
     if (!launch->code)
         return fail(problem, HD_ERROR_NO_CODE, "this kernel has no code for the %s device; add %s to --hd-targets",
                     target, target);
+    if (launch->kernel->tables && !supply_tables(queue, launch, problem)) return false;
     if (delivers) return check_destinations(launch, problem) && launch_and_deliver(queue, launch, problem);
     return device->backend->launch(queue->stream, launch, problem);
 }

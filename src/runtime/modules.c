@@ -6,6 +6,7 @@
 
 #include "process.h"
 #include "queues.h"
+#include "tables.h"
 
 struct registration {
     const struct hd_module *module;
@@ -70,6 +71,8 @@ void hd_impl_unregister(const struct hd_module *module) {
     for (const struct backend_entry *entry = backend_table; entry->name; entry++)
         if (entry->backend && entry->backend->forget && module->version == HD_DESCRIPTOR_VERSION)
             entry->backend->forget(module);
+    for (uint64_t k = 0; module->version == HD_DESCRIPTOR_VERSION && k < module->kernel_count; k++)
+        if (module->kernels[k]->tables) forget_tables(module->kernels[k]->tables);
 
     lock(LOCK_STATE);
     struct registration **link = &registrations;

@@ -5,6 +5,7 @@
 
 #include "driver/clang.h"
 #include "driver/compile.h"
+#include "driver/link.h"
 #include "driver/process.h"
 #include "driver/side_files.h"
 #include "ir/containers.h"
@@ -69,7 +70,9 @@ static int pass_to_clang(const struct command *command, GHashTable *objects) {
         // An interrupted clang leaves its own temporary files.
         temporary_folder();
         switch_language(words, &language, NULL);
+        unsigned inputs_end = words->len;
         add_runtime(words, command);
+        return run_link(command, words, inputs_end);
     }
     return run_program(words);
 }

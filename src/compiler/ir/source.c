@@ -56,6 +56,9 @@ enum {
     PARENT_OF_SCOPE = 1,
     NAME_OF_SUBPROGRAM = 2,
     UNIT_OF_SUBPROGRAM = 5,
+    ENUMS_OF_UNIT = 4,
+    GLOBALS_OF_UNIT = 6,
+    SCOPE_OF_VARIABLE = 0,
     NAME_OF_VARIABLE = 1,
     TYPE_OF_VARIABLE = 3,
     BASE_OF_TYPE = 5
@@ -175,6 +178,21 @@ LLVMValueRef ir_compile_unit(LLVMModuleRef module) {
     g_autofree LLVMValueRef *units = g_new0(LLVMValueRef, LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") + 1);
     LLVMGetNamedMetadataOperands(module, "llvm.dbg.cu", units);
     return units[0];
+}
+
+void ir_move_to_compile_unit(LLVMModuleRef module, LLVMMetadataRef unit) {
+    ir_foreach_function(function, module)
+        if (LLVMGetSubprogram(function) && !LLVMIsDeclaration(function))
+            LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir_context(), LLVMGetSubprogram(function)), UNIT_OF_SUBPROGRAM, unit);
+    ir_foreach_global(global, module) {
+        LLVMMetadataRef description = ir_global_description(global);
+        LLVMMetadataRef variable = description ? LLVMDIGlobalVariableExpressionGetVariable(description) : NULL;
+        LLVMMetadataRef scope = variable ? LLVMDIVariableGetScope(variable) : NULL;
+        if (scope && LLVMGetMetadataKind(scope) == LLVMDICompileUnitMetadataKind)
+            LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir_context(), variable), SCOPE_OF_VARIABLE, unit);
+    }
+    LLVMValueRef old = ir_compile_unit(module);
+    for (unsigned k = ENUMS_OF_UNIT; old && k <= GLOBALS_OF_UNIT; k++) LLVMReplaceMDNodeOperandWith(old, k, NULL);
 }
 
 // A new description of the file would lack the checksum that the others have, and the assembler would warn.

@@ -43,6 +43,8 @@ void ir_label_lines(LLVMModuleRef module);
 
 // The module's first compile unit, or NULL.
 LLVMValueRef ir_compile_unit(LLVMModuleRef module);
+// Makes the module's functions and globals belong to another, and empties its own.
+void ir_move_to_compile_unit(LLVMModuleRef module, LLVMMetadataRef unit);
 
 // Gives the builder's function a subprogram, and the builder a location in it, so that code inlined there keeps its
 // lines.

@@ -3,8 +3,10 @@
 #include <stddef.h>
 
 #include "ir/build.h"
+#include "kernel/callees.h"
+#include "kernel/symbols.h"
 
-static LLVMValueRef describe_images(LLVMModuleRef host, unsigned number, GPtrArray *target_codes) {
+LLVMValueRef describe_images(LLVMModuleRef host, unsigned number, GPtrArray *target_codes) {
     g_autoptr(GPtrArray) images = list_new();
     each(struct target_code *, code, target_codes) {
         LLVMValueRef words[IR_WORDS(struct hd_image)];
@@ -31,8 +33,24 @@ static int64_t flags_of(const struct kernel *kernel) {
            (kernel->sized_at_launch ? HD_KERNEL_SIZED_AT_LAUNCH : 0);
 }
 
-static LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, unsigned number,
-                                    GPtrArray *target_codes) {
+// A name alone must not make the link fail, so a function that nothing else needs is declared weak.
+static LLVMValueRef describe_refused(LLVMModuleRef host, const struct callees *callees) {
+    g_autoptr(GPtrArray) all = list_new();
+    each(const char *, name, callees->refused) {
+        LLVMValueRef function = find_symbol(host, name), words[IR_WORDS(struct hd_refused_callee)];
+        if (!function) {
+            function = ir_declare(host, name, ir_void(), NULL, 0);
+            LLVMSetLinkage(function, LLVMExternalWeakLinkage);
+        }
+        IR_FIELD(words, struct hd_refused_callee, address) = function;
+        IR_FIELD(words, struct hd_refused_callee, name) = ir_string(host, source_name(name));
+        IR_FIELD(words, struct hd_refused_callee, cause) = ir_string(host, map_get(callees->causes, name));
+        for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(all, words[k]);
+    }
+    return all->len ? ir_record(host, "hd.refused", (LLVMValueRef *)all->pdata, all->len) : NULL;
+}
+
+LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images, unsigned image_count) {
     LLVMValueRef words[IR_WORDS(struct hd_kernel)] = {0};
 #define FIELD(name) IR_FIELD(words, struct hd_kernel, name)
     FIELD(version) = ir_i64(HD_DESCRIPTOR_VERSION);
@@ -45,9 +63,15 @@ static LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *ker
     FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
     FIELD(result_bytes) = ir_i64((int64_t)kernel->result_bytes);
     FIELD(shared_bytes) = ir_i64((int64_t)kernel->shared_bytes);
-    FIELD(image_count) = ir_i64(target_codes->len);
-    FIELD(images) = describe_images(host, number, target_codes);
+    FIELD(image_count) = ir_i64(image_count);
+    FIELD(images) = images;
     FIELD(state) = new_state(host);
+    if (kernel->tables && kernel->tables->role == ROLE_CAPTURED) {
+        FIELD(tables) = kernel->tables->host;
+        FIELD(tables_argument) = ir_i64((int64_t)kernel->tables->offset);
+    }
+    FIELD(refused_count) = ir_i64(kernel->callees->refused->len);
+    FIELD(refused) = describe_refused(host, kernel->callees);
 #undef FIELD
     return ir_record(host, "hd.kernel", words, G_N_ELEMENTS(words));
 }
@@ -74,20 +98,14 @@ static void call_from_list(LLVMModuleRef host, const char *list, const char *cal
     LLVMSetLinkage(global, LLVMAppendingLinkage);
 }
 
-GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes,
-                            const struct settings *settings) {
-    GPtrArray *descriptors = list_new();
-    each(struct kernel *, kernel, kernels)
-        list_add(descriptors, describe_kernel(host, kernel, descriptors->len, target_codes));
-    if (settings->is_own_library) return descriptors;
+void register_kernels(LLVMModuleRef host, GPtrArray *descriptors, unsigned warp_size) {
     LLVMValueRef words[IR_WORDS(struct hd_module)] = {0};
     IR_FIELD(words, struct hd_module, version) = ir_i64(HD_DESCRIPTOR_VERSION);
-    IR_FIELD(words, struct hd_module, warp_size) = ir_i64(settings->warp_size);
-    IR_FIELD(words, struct hd_module, kernel_count) = ir_i64(kernels->len);
+    IR_FIELD(words, struct hd_module, warp_size) = ir_i64(warp_size);
+    IR_FIELD(words, struct hd_module, kernel_count) = ir_i64(descriptors->len);
     IR_FIELD(words, struct hd_module, kernels) =
         ir_record(host, "hd.kernels", (LLVMValueRef *)descriptors->pdata, descriptors->len);
     LLVMValueRef module = ir_record(host, "hd.module", words, G_N_ELEMENTS(words));
     call_from_list(host, "llvm.global_ctors", "hd_impl_register", module);
     call_from_list(host, "llvm.global_dtors", "hd_impl_unregister", module);
-    return descriptors;
 }

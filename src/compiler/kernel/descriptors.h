@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernel/kernel.h"
-#include "settings.h"
 
 // One target's code for each kernel, in order: constants of the host module.
 struct target_code {
@@ -10,6 +9,11 @@ struct target_code {
     GPtrArray *codes;
 };
 
-// Gives each kernel's struct hd_kernel, and registers them when the object is loaded.
-GPtrArray *describe_kernels(LLVMModuleRef host, GPtrArray *kernels, GPtrArray *target_codes,
-                            const struct settings *settings);
+// `target_codes` holds a struct target_code for each target. Gives the list of struct hd_image for one kernel of them.
+LLVMValueRef describe_images(LLVMModuleRef host, unsigned number, GPtrArray *target_codes);
+
+// Gives the kernel's struct hd_kernel.
+LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images, unsigned image_count);
+
+// Adds the constructor and the destructor that tell the runtime of them.
+void register_kernels(LLVMModuleRef host, GPtrArray *descriptors, unsigned warp_size);

@@ -10,9 +10,9 @@
 // Like the headers' own check, this takes a text, a file and a line.
 #define ASSERT_FAIL "__assert_fail"
 
-bool is_failure_call(LLVMValueRef call) {
-    return ir_calls(call, ASSERT_FAIL) || ir_calls(call, MARKER_INVALID) || ir_calls(call, "abort") ||
-           ir_calls(call, "llvm.trap");
+bool is_failure_function(const char *name) {
+    return g_str_equal(name, ASSERT_FAIL) || g_str_equal(name, MARKER_INVALID) || g_str_equal(name, "abort") ||
+           g_str_equal(name, "llvm.trap");
 }
 
 static void build_fail_if(LLVMBuilderRef builder, LLVMValueRef failed, LLVMValueRef call) {
@@ -65,7 +65,7 @@ static void lower(LLVMValueRef call) {
 void lower_failures(LLVMValueRef function) {
     g_autoptr(GPtrArray) calls = list_new();
     ir_foreach_in_function(instruction, function)
-        if (is_failure_call(instruction)) list_add(calls, instruction);
+        if (is_failure_function(ir_callee_name(instruction))) list_add(calls, instruction);
     each(LLVMValueRef, call, calls) lower(call);
     if (calls->len) ir_prune(function);
 }

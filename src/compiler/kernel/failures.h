@@ -3,7 +3,7 @@
 
 #include "ir/ir.h"
 
-bool is_failure_call(LLVMValueRef call);
+bool is_failure_function(const char *name);
 
 // An assert leaves no branch behind, so one that holds makes no lanes part ways.
 void lower_failures(LLVMValueRef function);

@@ -4,27 +4,10 @@
 #include "ir/edit.h"
 #include "ir/source.h"
 #include "kernel/primitives.h"
+#include "kernel/symbols.h"
+#include "kernel/tables.h"
 #include "kernel/variables.h"
 #include "kernel/verify.h"
-
-// The global, and all that its initial value leads to.
-static GPtrArray *globals_behind(LLVMValueRef global) {
-    g_autoptr(GHashTable) seen = map_new();
-    GPtrArray *reached = list_new();
-    ir_collect_globals(global, seen, reached);
-    each(LLVMValueRef, part, reached)
-        if (LLVMIsAGlobalVariable(part) && LLVMGetInitializer(part))
-            ir_collect_globals(LLVMGetInitializer(part), seen, reached);
-    return reached;
-}
-
-// A constant that points to a function or a variable holds host addresses, so it is captured like a variable.
-static bool travels_with_code(LLVMValueRef global) {
-    g_autoptr(GPtrArray) reached = globals_behind(global);
-    each(LLVMValueRef, part, reached)
-        if (!LLVMIsAGlobalVariable(part) || !LLVMIsGlobalConstant(part) || !LLVMGetInitializer(part)) return false;
-    return true;
-}
 
 static void store_members(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address) {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -98,21 +81,26 @@ static void skip_shared_variables(LLVMValueRef call, uint64_t bytes) {
     ir_replace(call, ir_advance(builder, ir_insert_copy(builder, call), ir_i64((int64_t)bytes)));
 }
 
-// A function pointer has the host's value, so that a kernel can store and compare it.
-static LLVMValueRef function_address(struct kernel *kernel, enum kernel_part part, LLVMValueRef function,
-                                     LLVMBuilderRef builder, LLVMModuleRef host) {
-    LLVMValueRef on_host = LLVMGetNamedFunction(host, ir_name(function));
-    if (!on_host) {
-        error_at(kernel->place, "this kernel uses '%s' as a function pointer at run time, and host code never names it",
-                 ir_name(function));
-        remedy("take its address in a variable before the kernel");
-        return NULL;
-    }
-    struct variable *variable = kernel_variable(kernel, on_host, NULL);
+// A reduction's variable is already there, as a global of the module that the kernel is written in.
+static struct variable *global_variable(struct kernel *kernel, LLVMValueRef global, LLVMModuleRef host) {
+    each(struct reduction *, reduction, kernel->reductions)
+        if (LLVMIsAGlobalVariable(reduction->variable->host) &&
+            g_str_equal(ir_name(reduction->variable->host), ir_name(global)))
+            return reduction->variable;
+    return kernel_variable(kernel, host_symbol(host, global), NULL);
+}
+
+static LLVMValueRef load_captured(LLVMBuilderRef builder, struct variable *variable, enum kernel_part part) {
     return ir_load(builder, ir_pointer(), variable_address(variable, part, ir_current_function(builder)), 8);
 }
 
-static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host) {
+// The targets read the texts of assert and printf where they stand.
+static bool is_literal_text(LLVMValueRef global) {
+    return LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr && LLVMIsAConstantDataArray(LLVMGetInitializer(global));
+}
+
+static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host,
+ GHashTable *table_offsets) {
     g_autoptr(GPtrArray) launch_memory = list_new();
     ir_foreach_in_function(instruction, function)
         if (ir_calls(instruction, PRIMITIVE_SHARED_MEMORY)) list_add(launch_memory, instruction);
@@ -124,12 +112,13 @@ static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMVa
         if (is_shared_variable(global)) {
             map_put(replacements, global, place_shared(kernel, global, builder));
         } else if (!LLVMIsAGlobalVariable(global)) {
-            LLVMValueRef address = function_address(kernel, part, global, builder, host);
-            if (address) map_put(replacements, global, address);
-        } else if (!travels_with_code(global)) {
-            refuse_stored_shared_address(kernel, global);
-            struct variable *variable = kernel_variable(kernel, LLVMGetNamedGlobal(host, ir_name(global)), NULL);
-            map_put(replacements, global, variable_address(variable, part, function));
+            // A function pointer has the host's value, so that a kernel can store and compare it.
+            map_put(replacements, global, load_captured(builder, global_variable(kernel, global, host), part));
+        } else if (set_has(table_offsets, global) && !is_literal_text(global)) {
+            int64_t offset = (int64_t)GPOINTER_TO_SIZE(map_get(table_offsets, global));
+            map_put(replacements, global, ir_offset(builder, load_captured(builder, kernel->tables, part), offset));
+        } else if (!is_defined_constant(global)) {
+            map_put(replacements, global, variable_address(global_variable(kernel, global, host), part, function));
         }
     }
     ir_replace_globals(builder, replacements);
@@ -138,6 +127,14 @@ static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMVa
 }
 
 void capture_globals(struct kernel *kernel, LLVMModuleRef host, LLVMModuleRef device) {
-    for (int part = 0; part < PART_COUNT; part++)
-        if (kernel->parts[part]) capture_in_part(kernel, part, kernel_part(kernel, device, part), host);
+    g_autoptr(GPtrArray) globals = list_new();
+    for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++)
+        g_ptr_array_extend_and_steal(globals, globals_of(kernel_part(kernel, device, part)));
+    unsigned errors_before = error_count();
+    each(LLVMValueRef, global, globals)
+        if (!is_shared_variable(global)) refuse_stored_shared_address(kernel, global);
+    if (error_count() > errors_before) return;
+    g_autoptr(GHashTable) table_offsets = build_tables(kernel, globals, host);
+    for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++)
+        capture_in_part(kernel, part, kernel_part(kernel, device, part), host, table_offsets);
 }

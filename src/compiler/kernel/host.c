@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/source.h"
+#include "kernel/deferral.h"
 #include "kernel/markers.h"
 #include "kernel/primitives.h"
 #include "kernel/verify.h"
@@ -25,7 +26,8 @@ void remove_unused_functions(LLVMModuleRef host) {
 
 static void call_launch(LLVMBuilderRef builder, LLVMValueRef descriptor, LLVMValueRef geometry, LLVMValueRef arguments,
                         LLVMValueRef result) {
-    ir_call_named(builder, "hd_impl_launch", ir_void(), IR_VALUES(descriptor, geometry, arguments, result));
+    if (LLVMIsAFunction(descriptor)) ir_call(builder, descriptor, IR_VALUES(geometry, arguments, result));
+    else ir_call_named(builder, "hd_impl_launch", ir_void(), IR_VALUES(descriptor, geometry, arguments, result));
 }
 
 // The lifetime lets the records of a function's kernels share their place on the stack.
@@ -42,7 +44,7 @@ static void end_record(LLVMBuilderRef builder, LLVMValueRef record) {
 static void copy_variables(LLVMBuilderRef builder, const struct kernel *kernel, enum role role, LLVMValueRef record,
                            bool outwards) {
     each(struct variable *, variable, kernel->variables) {
-        if (variable->role != role) continue;
+        if (variable->role != role || variable == kernel->tables) continue;
         LLVMValueRef field = ir_offset(builder, record, (int64_t)variable->offset);
         if (variable->is_value) ir_store(builder, variable->host, field, variable->alignment);
         else if (outwards) ir_copy(builder, variable->host, field, variable->bytes, 1);
@@ -96,10 +98,27 @@ static LLVMValueRef size_result(LLVMBuilderRef builder, const struct kernel *ker
     return LLVMBuildAnd(builder, bytes, ir_i64(-(int64_t)kernel->result_alignment), "");
 }
 
-static void launch(LLVMBuilderRef builder, const struct kernel *kernel, LLVMValueRef descriptor) {
-    const struct statement *statement = kernel->statement;
+static LLVMValueRef gather_arguments(LLVMBuilderRef builder, const struct kernel *kernel) {
     LLVMValueRef arguments = begin_record(builder, kernel->argument_bytes, kernel->argument_alignment, "hd.arguments");
     copy_variables(builder, kernel, ROLE_CAPTURED, arguments, false);
+    return arguments;
+}
+
+static LLVMValueRef gather_locals(LLVMBuilderRef builder, const struct kernel *kernel) {
+    uint64_t bytes;
+    g_autoptr(GPtrArray) locals = offered_locals(kernel, &bytes);
+    LLVMValueRef record = begin_record(builder, bytes, 8, "hd.locals");
+    each(struct offered_local *, local, locals) {
+        LLVMValueRef field = ir_offset(builder, record, (int64_t)local->offset);
+        if (local->is_variable && !local->is_by_address) ir_copy(builder, field, local->host, local->bytes, 1);
+        else ir_store(builder, local->host, field, 8);
+    }
+    return record;
+}
+
+static void launch(LLVMBuilderRef builder, const struct kernel *kernel, LLVMValueRef descriptor) {
+    const struct statement *statement = kernel->statement;
+    LLVMValueRef arguments = kernel->is_deferred ? gather_locals(builder, kernel) : gather_arguments(builder, kernel);
     if (kernel->sized_at_launch) ir_store(builder, size_result(builder, kernel), arguments, 8);
     if (kernel->kind == HD_KERNEL_EVAL) {
         LLVMValueRef value = LLVMGetOperand(statement->leave, EVAL_VALUE);
@@ -160,6 +179,12 @@ static void report_uses(LLVMValueRef value, LLVMValueRef what, GHashTable *repor
     }
 }
 
+static bool launches(LLVMValueRef function) {
+    ir_foreach_in_function(call, function)
+        if (ir_calls(call, "hd_impl_launch") || g_str_has_prefix(ir_callee_name(call), LAUNCHER_PREFIX)) return true;
+    return false;
+}
+
 void finish_host_module(LLVMModuleRef host) {
     static const char *const markers[] = {MARKER_OPEN,       MARKER_ENTER_FOR, MARKER_ENTER_LAUNCH,
                                           MARKER_ENTER_EVAL, MARKER_LEAVE,     MARKER_ENTER_COMBINE,
@@ -168,7 +193,7 @@ void finish_host_module(LLVMModuleRef host) {
     for (const struct primitive *primitive = primitives; primitive->name; primitive++)
         ir_replace_calls(host, primitive->name, NULL);
     ir_foreach_function(function, host)
-        if (ir_function_calls(function, "hd_impl_launch")) ir_prune(function);
+        if (launches(function)) ir_prune(function);
     ir_foreach_function(function, host)
         if (g_str_has_prefix(ir_name(function), "hd.") && LLVMIsDeclaration(function)) {
             ir_replace_calls(host, ir_name(function), NULL);

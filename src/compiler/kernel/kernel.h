@@ -66,6 +66,7 @@ struct known {
     int64_t value;
 };
 
+// A field that a target reads belongs in link/fingerprint.c too.
 struct kernel {
     const struct statement *statement;
     enum hd_kernel_kind kind;
@@ -87,6 +88,12 @@ struct kernel {
     bool delivers, gives_value;              // some clause is hd_reduce_into, and some is not
     bool prints;
     bool order_matters; // some reduction is not exactly associative
+
+    unsigned number;         // of its statement, among those of its file
+    unsigned warp_size;      // 0 unless pinned
+    bool is_deferred;        // only the link can finish it
+    struct callees *callees; // of its calls through pointers
+    struct variable *tables; // stands for the device's copy of the struct hd_tables in `host`; may be NULL
 };
 
 static inline LLVMValueRef kernel_part(const struct kernel *kernel, LLVMModuleRef device, enum kernel_part part) {

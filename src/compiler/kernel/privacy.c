@@ -13,6 +13,8 @@ struct liveness {
 };
 
 static bool kernel_reads(const struct kernel *kernel, LLVMValueRef host) {
+    // The link asks again, when it knows.
+    if (kernel->is_deferred) return false;
     each(struct variable *, variable, kernel->variables)
         if (variable->host == host) return variable->role != ROLE_PRIVATE && variable->role != ROLE_UNUSED;
     return false;
@@ -107,7 +109,7 @@ static void check_private(const struct kernel *kernel, const struct variable *va
     struct liveness liveness = {variable, derived, kernel_calls};
     LLVMValueRef read = read_after(&liveness, kernel->statement->call);
     LLVMValueRef escape = read ? NULL : escape_of(pointers);
-    if (!read && !escape) return;
+    if ((!read && !escape) || blame_write(kernel, variable, variable->first_write)) return;
     error_at(place_in_kernel(kernel, variable->first_write),
              "this kernel assigns '%s', which is declared outside it and %s", variable->name,
              read ? "is read afterwards" : "may be read through a pointer");

@@ -6,7 +6,10 @@
 #include "ir/edit.h"
 #include "ir/source.h"
 #include "kernel/openmp.h"
+#include "kernel/callees.h"
+#include "kernel/symbols.h"
 #include "kernel/verify.h"
+#include "kernel/writes.h"
 
 static LLVMAttributeRef argument_attribute(LLVMValueRef argument, const char *name) {
     LLVMValueRef function = LLVMGetParamParent(argument);
@@ -54,7 +57,8 @@ static unsigned alignment_of(const struct variable *variable) {
 }
 
 static struct declaration declaration_of(LLVMValueRef host, GHashTable *declarations) {
-    if (LLVMIsAGlobalValue(host)) return ir_global_declaration(host);
+    if (LLVMIsAGlobalVariable(host)) return ir_global_declaration(host);
+    if (LLVMIsAGlobalValue(host)) return (struct declaration){.name = source_name(ir_name(host))};
     const struct declaration *local = map_get(declarations, openmp_parameter(host) ? LLVMGetOperand(host, 0) : host);
     if (local) return *local;
     return (struct declaration){.name =
@@ -103,6 +107,30 @@ static const char *obstacle_to_capture(const struct variable *variable) {
     return variable->bytes ? NULL : "is declared without a size";
 }
 
+static bool blame_users(const struct kernel *kernel, const struct variable *variable, const char *obstacle) {
+    bool is_blamed = false;
+    for (int part = 0; part < PART_COUNT && LLVMIsAGlobalVariable(variable->host); part++) {
+        g_autoptr(GHashTable) derived = map_new();
+        g_autoptr(GPtrArray) pointers =
+            variable->address[part] ? derived_pointers(variable->address[part], derived) : list_new();
+        each(LLVMValueRef, pointer, pointers)
+            ir_foreach_user(user, pointer)
+                is_blamed |= blame_callee(kernel, LLVMInstructionGetDebugLoc(user),
+                                          "a kernel cannot capture '%s', which %s", variable->name, obstacle);
+    }
+    return is_blamed;
+}
+
+// From the largest globals down. Gives whether the rest then fit.
+static bool blame_for_size(const struct kernel *kernel, uint64_t total) {
+    for (uint64_t least = UINT64_C(1) << 62; least && total > KERNEL_VARIABLE_LIMIT; least /= 2)
+        each(struct variable *, variable, kernel->variables)
+            if (variable->role == ROLE_CAPTURED && variable->bytes / least == 1 && total > KERNEL_VARIABLE_LIMIT &&
+                blame_users(kernel, variable, "would take it over the limit of 64 KiB"))
+                total -= variable->bytes;
+    return total <= KERNEL_VARIABLE_LIMIT;
+}
+
 static void check_capture(const struct kernel *kernel, const struct variable *variable) {
     if (is_task_pointer(variable->host)) {
         error_at(place_in_kernel(kernel, ir_location(first_use(variable))),
@@ -111,7 +139,7 @@ static void check_capture(const struct kernel *kernel, const struct variable *va
         return;
     }
     const char *obstacle = obstacle_to_capture(variable);
-    if (!obstacle) return;
+    if (!obstacle || blame_users(kernel, variable, obstacle)) return;
     error_at(place_in_kernel(kernel, ir_location(first_use(variable))), "a kernel cannot capture '%s', which %s",
              variable->name, obstacle);
     note_at(variable->place, "declared here");
@@ -124,8 +152,7 @@ static void refuse_size(const struct kernel *kernel, const struct variable *larg
              "'%s', with %" G_GUINT64_FORMAT,
              total, largest->name, largest->bytes);
     note_at(largest->place, "declared here");
-    remedy("allocate it with hd_new, or make it a const global of this file, which may have any size if it points only "
-           "to constants");
+    remedy("allocate it with hd_new, or make it a const global, which may have any size");
 }
 
 static void assign_offsets(struct kernel *kernel) {
@@ -143,7 +170,7 @@ static void assign_offsets(struct kernel *kernel) {
         total += variable->bytes;
         if (!largest || variable->bytes > largest->bytes) largest = variable;
     }
-    if (total > KERNEL_VARIABLE_LIMIT) refuse_size(kernel, largest, total);
+    if (!blame_for_size(kernel, total)) refuse_size(kernel, largest, total);
 }
 
 void lay_out_variables(struct kernel *kernel, LLVMModuleRef device) {

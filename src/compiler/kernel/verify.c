@@ -4,6 +4,8 @@
 
 #include "ir/edit.h"
 #include "ir/source.h"
+#include "kernel/callees.h"
+#include "kernel/deferral.h"
 #include "kernel/failures.h"
 #include "kernel/library.h"
 #include "kernel/markers.h"
@@ -59,28 +61,25 @@ static struct refusal check_call(LLVMValueRef call, bool has_blocks) {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
         return REFUSE("write plain C, " OR_HOST_ONLY, "a kernel cannot use inline assembly");
     const char *name = ir_callee_name(call);
-    struct library_function library;
-    if (!ir_callee(call))
-        return REFUSE("choose with 'if' or 'switch' between calls by name",
-                      "a kernel cannot call through a function pointer that is known only at run time");
     if (LLVMGetIntrinsicID(ir_callee(call))) return check_intrinsic(call, name);
     if (g_str_equal(name, MARKER_LAUNCH_ONLY))
         return has_blocks ? ACCEPT : refuse_outside_launch(ir_string_text(LLVMGetOperand(call, 0)));
     if (g_str_equal(name, MARKER_ENTER_LAUNCH))
         return REFUSE("use hd_for, which a thread runs as a loop, " OR_HOST_ONLY,
                       "device code cannot start an hd_launch");
-    if (find_primitive(name) || g_str_equal(name, MARKER_ALL_ARRIVE) || is_failure_call(call) ||
-        g_str_has_prefix(name, "hd.") || find_library_function(name, &library))
-        return ACCEPT;
+    if (is_device_function(name)) return ACCEPT;
     if (g_str_equal(name, "__errno_location"))
         return REFUSE("test the result instead, " OR_HOST_ONLY, "a kernel cannot use errno, which is _Thread_local");
     if (g_str_has_prefix(name, "hd_"))
         return REFUSE("call it before or after the kernel, " OR_HOST_ONLY,
                       "a kernel cannot call 'hd_%s', which is for host code",
                       name + strlen(g_str_has_prefix(name, MARKER_PREFIX) ? MARKER_PREFIX : "hd_"));
-    return REFUSE("if it is yours, define it in this file, or in a header as static inline, and not as weak; otherwise "
-                  "put the call under hd_host_only",
-                  "a kernel cannot call '%s', which has no definition in this file and is not one of the library "
+    if (is_host_function(name))
+        return REFUSE("call it before or after the kernel, " OR_HOST_ONLY,
+                      "a kernel cannot call '%s', which is not one of the library functions that devices have", name);
+    return REFUSE("if it is yours, compile it with hdcc, and link it as an object or in a static library, not in a "
+                  "shared one; otherwise put the call under hd_host_only",
+                  "a kernel cannot call '%s', which has no definition that hdcc compiled and is not one of the library "
                   "functions that devices have",
                   name);
 }
@@ -110,13 +109,33 @@ static struct refusal check(LLVMValueRef instruction, bool has_blocks, GHashTabl
     return refusal.cause ? refusal : check_addresses(instruction, has_blocks, seen);
 }
 
+const char *refusal_of(LLVMValueRef instruction) {
+    g_autoptr(GHashTable) seen = map_new();
+    g_autofree char *cause = check(instruction, true, seen).cause;
+    return g_intern_string(cause);
+}
+
+static struct refusal check_pin(const struct kernel *kernel, LLVMValueRef call) {
+    unsigned size = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
+    if (size == kernel->warp_size) return ACCEPT;
+    return REFUSE("compile both files with the same --hd-warp-size",
+                  "this function was compiled with --hd-warp-size=%u, and the kernel that calls it was not", size);
+}
+
 void verify_kernel_part(const struct kernel *kernel, enum kernel_part part, LLVMValueRef function) {
     g_autoptr(GHashTable) seen = map_new();
     g_autoptr(GHashTable) reported = map_new();
     ir_foreach_in_function(instruction, function) {
-        struct refusal refusal = check(instruction, kernel->kind != HD_KERNEL_FOR && part == PART_THREAD, seen);
+        if (kernel->is_deferred && call_needs_link(instruction)) continue;
+        struct refusal refusal = ir_calls(instruction, PINNED_WARP_SIZE)
+                                     ? check_pin(kernel, instruction)
+                                     : check(instruction, kernel->kind != HD_KERNEL_FOR && part == PART_THREAD, seen);
         g_autofree char *cause = refusal.cause;
-        if (!cause || !set_add(reported, g_intern_string(cause))) continue;
+        // Another callee may use the same variable.
+        if (cause) g_hash_table_remove_all(seen);
+        if (!cause || blame_callee(kernel, ir_location(instruction), "%s", cause) ||
+            !set_add(reported, g_intern_string(cause)))
+            continue;
         error_at(place_in_kernel(kernel, ir_location(instruction)), "%s", cause);
         note_way_to(kernel, ir_location(instruction));
         remedy("%s", refusal.remedy);
@@ -132,6 +151,17 @@ void note_way_to(const struct kernel *kernel, LLVMMetadataRef location) {
     struct place place = place_in_kernel(kernel, location);
     if (place.file != kernel->place.file || place.line != kernel->place.line)
         note_at(kernel->place, "in the kernel that starts here");
+}
+
+bool is_device_function(const char *name) {
+    struct library_function library;
+    return find_primitive(name) || g_str_equal(name, MARKER_ALL_ARRIVE) || is_failure_function(name) ||
+           g_str_has_prefix(name, "hd.") || find_library_function(name, &library);
+}
+
+bool is_pointer_call(LLVMValueRef instruction) {
+    if (!ir_is(instruction, LLVMCall) || LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) return false;
+    return !ir_callee(instruction) || LLVMGetLinkage(ir_callee(instruction)) == LLVMExternalWeakLinkage;
 }
 
 bool is_shared_variable(LLVMValueRef global) {

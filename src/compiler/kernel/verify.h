@@ -6,6 +6,17 @@
 // Takes a part of a kernel with everything inlined.
 void verify_kernel_part(const struct kernel *kernel, enum kernel_part part, LLVMValueRef function);
 
+// Why no hd_launch can hold an instruction, or NULL.
+const char *refusal_of(LLVMValueRef instruction);
+
+// void (int size): stands in each function that the link takes from a file with a pinned warp size.
+#define PINNED_WARP_SIZE "hd.pinned"
+
+// Whether a kernel may call a function of this name without a definition.
+bool is_device_function(const char *name);
+// A weak declaration counts as a pointer, since it may be null.
+bool is_pointer_call(LLVMValueRef instruction);
+
 // The place to blame for something at `location`, and the notes that lead from there back to its kernel.
 struct place place_in_kernel(const struct kernel *kernel, LLVMMetadataRef location);
 void note_way_to(const struct kernel *kernel, LLVMMetadataRef location);

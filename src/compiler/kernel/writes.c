@@ -4,6 +4,7 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "ir/source.h"
+#include "kernel/callees.h"
 #include "kernel/library.h"
 #include "kernel/variables.h"
 #include "kernel/verify.h"
@@ -39,7 +40,8 @@ static void follow_table(LLVMValueRef table, GPtrArray *pointers, GHashTable *de
     }
 }
 
-static LLVMValueRef first_write(LLVMValueRef address) {
+// The locations, in order.
+static GPtrArray *writes_to(LLVMValueRef address) {
     g_autoptr(GHashTable) derived = map_new();
     g_autoptr(GHashTable) writes = map_new();
     g_autoptr(GPtrArray) pointers = derived_pointers(address, derived);
@@ -51,10 +53,11 @@ static LLVMValueRef first_write(LLVMValueRef address) {
                 else if (ir_is(user, LLVMStore) && LLVMIsAAllocaInst(ir_base_pointer(LLVMGetOperand(user, 1))))
                     follow_table(ir_base_pointer(LLVMGetOperand(user, 1)), pointers, derived);
             }
+    GPtrArray *locations = list_new();
     if (g_hash_table_size(writes))
         ir_foreach_in_function(instruction, ir_function_of(address))
-            if (set_has(writes, instruction)) return instruction;
-    return NULL;
+            if (set_has(writes, instruction)) list_add(locations, ir_location(instruction));
+    return locations;
 }
 
 // Clang makes a complex number a struct that has no name.
@@ -99,14 +102,20 @@ void explain_write(const struct variable *variable) {
                variable->name);
 }
 
+bool blame_write(const struct kernel *kernel, const struct variable *variable, LLVMMetadataRef location) {
+    return blame_callee(kernel, location, "it assigns '%s', which is declared outside the kernel", variable->name);
+}
+
 static void check_variable(const struct kernel *kernel, struct variable *variable, enum kernel_part part) {
-    LLVMValueRef write = first_write(variable->address[part]);
-    if (!write) return;
-    variable->first_write = ir_location(write);
+    g_autoptr(GPtrArray) writes = writes_to(variable->address[part]);
+    if (!writes->len) return;
+    variable->first_write = writes->pdata[0];
     if (part == PART_THREAD && is_local_scalar(variable) && try_to_privatise(variable, variable->address[part])) {
         variable->role = ROLE_PRIVATE;
         return;
     }
+    each(LLVMMetadataRef, write, writes) blame_write(kernel, variable, write);
+    if (kernel->callees->must_retry) return;
     error_at(place_in_kernel(kernel, variable->first_write), "this kernel assigns '%s', which is declared outside it%s",
              variable->name, is_local_scalar(variable) ? ", and may read its earlier value" : "");
     note_way_to(kernel, variable->first_write);

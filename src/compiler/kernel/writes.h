@@ -6,6 +6,9 @@
 // Reports each write, or gives the kernel its own variable if every iteration assigns it before reading it.
 void check_writes(struct kernel *kernel);
 
+// As blame_callee.
+bool blame_write(const struct kernel *kernel, const struct variable *variable, LLVMMetadataRef location);
+
 // Ends a message about such a write.
 void explain_write(const struct variable *variable);
 

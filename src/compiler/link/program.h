@@ -1,0 +1,26 @@
+// The units that went into a link, and which of them defines each name.
+#pragma once
+
+#include "link/unit.h"
+
+struct unit {
+    struct unit_header header;
+    const char *id, *index, *bitcode;
+    GPtrArray *deferred; // the numbers of its kernels, as pointers
+    GString *targets;    // separated by commas
+    bool is_repeated;    // another object has the same unit
+};
+
+struct program {
+    GPtrArray *units;
+    GHashTable *definitions; // by interned name, a list of struct definition
+    GHashTable *taken;       // by signature, a list of interned names
+    GHashTable *symbols;     // as read_symbols gives them
+};
+
+// Gives false after reporting a unit that cannot be read. If no kernel is deferred, only `units` is filled in, and is empty.
+bool read_program(const char *path, struct program *program);
+
+// The unit whose definition of an interned name the linker chose, or NULL. If the linker's output leaves a doubt, adds
+// to `wanted` the symbols that would settle it.
+struct unit *defining_unit(const struct program *program, const char *name, GPtrArray *wanted);
