@@ -19,7 +19,8 @@ find_path(HEDDLE_MPFR_INCLUDE mpfr.h)
 
 # device_program(PROGRAM NAME FLAG...) builds programs/PROGRAM from NAME.c and the settings of the calling device_test.
 function(device_program program name)
-  hdcc_program(test-${program} SOURCES ${name}.c OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs/${program}"
+  hdcc_program(test-${program} SOURCES ${name}.c ${test_SOURCES}
+               OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs/${program}"
                FLAGS -std=c11 -D_GNU_SOURCE -pthread "-I${support}" ${test_FLAGS} ${ARGN} LINK ${test_LINK})
   add_dependencies(tests test-${program})
 endfunction()
@@ -50,11 +51,12 @@ function(cpu_runs program)
   endforeach()
 endfunction()
 
-# device_test(NAME [SERIAL] [WARP_SIZES n...] [FLAGS flag...] [INCLUDE folder] [LINK argument...]) builds NAME.c at -O0
-# and -O2 for every device, and for the cpu with each of WARP_SIZES. Kernels are optimised at either level, so to save
-# time only -O2 gets every variant, and -O0 the baseline copy in the full form that it has when it is alone.
+# device_test(NAME [SERIAL] [WARP_SIZES n...] [FLAGS flag...] [INCLUDE folder] [LINK argument...] [SOURCES file...])
+# builds NAME.c, with any other SOURCES, at -O0 and -O2 for every device, and for the cpu with each of WARP_SIZES.
+# Kernels are optimised at either level, so to save time only -O2 gets every variant, and -O0 the baseline copy in the
+# full form that it has when it is alone.
 function(device_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test SERIAL INCLUDE "WARP_SIZES;FLAGS;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 test SERIAL INCLUDE "WARP_SIZES;FLAGS;LINK;SOURCES")
   if(test_INCLUDE)
     list(APPEND test_FLAGS -idirafter "${test_INCLUDE}")
   endif()
@@ -80,8 +82,12 @@ function(device_test name)
     device_run(${name}-O2-cuda ${name}-O2 HEDDLE_DEVICE=cuda "${simulated_driver}")
   endif()
   if(HEDDLE_HAS_LIBCLC)
+    set(holder objects/test-${name}-O2/${name}_c.o)
+    if(test_SOURCES)
+      set(holder programs/${name}-O2)
+    endif()
     add_test(NAME ptxas/${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/../ptx/assemble.sh" "${HEDDLE_PTXAS}"
-                                        "${CMAKE_CURRENT_BINARY_DIR}/objects/test-${name}-O2/${name}_c.o")
+                                        "${CMAKE_CURRENT_BINARY_DIR}/${holder}")
     set_tests_properties(ptxas/${name} PROPERTIES LABELS ptx SKIP_RETURN_CODE 77)
   endif()
   gpu_kit_add(device/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}-O2" DEPENDS test-${name}-O2)
@@ -107,6 +113,10 @@ device_test(wrong_arguments SERIAL)
 device_test(capture_locals SERIAL)
 device_test(capture_globals SERIAL)
 device_test(private_variables SERIAL)
+
+# Other files
+device_test(linked_calls SOURCES linked/first.c linked/second.c)
+device_test(function_pointers SOURCES linked/operations.c)
 
 # Reductions
 device_test(reduce_operators SERIAL)

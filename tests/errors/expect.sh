@@ -14,6 +14,7 @@ name=$(basename "$source")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/output"
+export HEDDLE_CACHE=off
 cd "$(dirname "$source")"
 
 fail() {

@@ -12,6 +12,7 @@ mkdir "$work/folder" "$work/temporary"
 cd "$work/folder"
 export TMPDIR="$work/temporary"
 unset HEDDLE_TARGETS
+export HEDDLE_CACHE="$work/cache"
 # Or a machine with a GPU would run the programs there.
 export HEDDLE_DEVICE=cpu
 : >"$work/said"

@@ -268,7 +268,8 @@ void ir_replace_globals(LLVMBuilderRef builder, GHashTable *replacements) {
     ir_foreach_in_function(instruction, ir_current_function(builder))
         ir_foreach_operand(k, instruction) {
             LLVMValueRef operand = LLVMGetOperand(instruction, k), changed = substitute(builder, operand, replacements);
-            if (changed != operand) LLVMSetOperand(instruction, k, changed);
+            bool is_callee = ir_callee(instruction) && k >= LLVMGetNumArgOperands(instruction);
+            if (changed != operand && !is_callee) LLVMSetOperand(instruction, k, changed);
         }
 }
 

@@ -36,7 +36,7 @@ void ir_copy_blocks(GPtrArray *blocks, LLVMValueRef into, GHashTable *map);
 LLVMValueRef ir_copy_function(LLVMValueRef function, GHashTable *map);
 
 // Makes the builder's function use instructions for some globals, inside constant expressions too. Those are rebuilt
-// where the builder stands, which must come after the replacements and before their uses.
+// where the builder stands, which must come after the replacements and before their uses. A call keeps its callee.
 void ir_replace_globals(LLVMBuilderRef builder, GHashTable *replacements);
 // Adds to `globals` each global variable and function that a constant mentions, if `seen` does not have it yet.
 void ir_collect_globals(LLVMValueRef constant, GHashTable *seen, GPtrArray *globals);

@@ -1,5 +1,6 @@
 #include "kernel/variables.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "ir/build.h"

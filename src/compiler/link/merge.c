@@ -51,9 +51,14 @@ static void relax_module_flags(LLVMModuleRef module) {
     unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags");
     g_autofree LLVMValueRef *flags = g_new0(LLVMValueRef, count + 1);
     LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
-    for (unsigned k = 0; k < count; k++)
-        if (LLVMGetOperand(flags[k], 0) == ir_i32(ERROR_IF_DIFFERENT))
-            LLVMReplaceMDNodeOperandWith(flags[k], 0, LLVMValueAsMetadata(ir_i32(WARNING_IF_DIFFERENT)));
+    for (unsigned k = 0; k < count; k++) {
+        if (LLVMGetOperand(flags[k], 0) != ir_i32(ERROR_IF_DIFFERENT)) continue;
+        unsigned length;
+        const char *key = LLVMGetMDString(LLVMGetOperand(flags[k], 1), &length);
+        g_autofree char *renamed = g_strdup_printf("ignored.%.*s", (int)length, key);
+        LLVMReplaceMDNodeOperandWith(flags[k], 0, LLVMValueAsMetadata(ir_i32(WARNING_IF_DIFFERENT)));
+        LLVMReplaceMDNodeOperandWith(flags[k], 1, LLVMMDStringInContext2(ir_context(), renamed, strlen(renamed)));
+    }
 }
 
 static void prune(const struct loaded_unit *loaded, GHashTable *reached, LLVMMetadataRef compile_unit) {

@@ -1,0 +1,54 @@
+#!/bin/sh
+# What the link cannot finish is an error that says why, and leaves no output.
+# shellcheck source=tests/support/driver.sh
+. "$(dirname "$0")/../support/driver.sh"
+
+refuses() {
+    is_refused hdcc "$@" -o program
+    [ ! -e program ] || fail "an output was left"
+}
+
+is_silent quick_hdcc -c "$tests/link/programs/asks.c"
+cat >middle.c <<'END'
+long inner(long x);
+static long between(long x) { return inner(x); }
+long answer(long x) { return between(x); }
+END
+echo 'long inner(long x) { return x; }' >inner.c
+is_silent hdcc -c middle.c
+succeeds "$CC" -c inner.c -o by_other.o
+is_silent hdcc -shared -fPIC inner.c -o libinner.so
+for definition in -lm by_other.o ./libinner.so; do
+    refuses asks.o middle.o $definition
+    said "^middle.c:2:[0-9]+: error: .*'inner'" "^middle.c:3:[0-9]+: note: in 'between'" "asks.c:7:[0-9]+: note: in 'answer'"
+done
+
+# A weak definition that another compiler's overrides must not run in its place.
+echo '__attribute__((weak)) long inner(long x) { return -x; }' >weak.c
+refuses asks.o middle.o weak.c by_other.o -s
+said "error: .*'inner'"
+
+printf 'static long total;\nlong inner(long x) {\n    return total += x;\n}\n' >writes.c
+refuses asks.o middle.o writes.c
+said "^writes.c:3:[0-9]+: error: this kernel assigns 'total'" "^writes.c:1: note: declared here" "note: in 'between'"
+
+echo 'long answer(long x); long inner(long x) { return x ? answer(x - 1) : 0; }' >recurses.c
+refuses asks.o middle.o recurses.c
+said "error: .*recursion" "note: in 'between'"
+
+is_silent hdcc --hd-warp-size=8 -c inner.c
+refuses asks.o middle.o inner.o
+said "^inner.c:1:.*--hd-warp-size=8"
+
+is_silent hdcc -c inner.c
+for kind in -pie -shared; do
+    is_refused "$CC" $kind asks.o middle.o inner.o "$HEDDLE_LIBRARY" -lm -pthread -o program
+    said "need_hdcc"
+done
+
+succeeds objcopy --dump-section .heddle.units=unit inner.o
+printf '\143' | dd of=unit bs=1 seek=8 conv=notrunc 2>/dev/null
+succeeds objcopy --update-section .heddle.units=unit inner.o
+refuses asks.o middle.o inner.o
+said "error: .*version 99"
+[ -z "$(ls -A "$TMPDIR")" ] || fail "temporary files were left"
