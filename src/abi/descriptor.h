@@ -76,7 +76,7 @@ struct hd_kernel {
     uint64_t *state; // HD_KERNEL_STATE_WORDS words, zero at first, that belong to the runtime
 
     const struct hd_tables *tables; // may be NULL
-    uint64_t tables_argument; // the offset in the arguments where the runtime stores the address of their copy
+    uint64_t tables_argument;       // the offset in the arguments where the runtime stores the address of their copy
     uint64_t refused_count;
     const struct hd_refused_callee *refused;
 };

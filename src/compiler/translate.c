@@ -58,7 +58,8 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
 
 static bool check_architecture(LLVMModuleRef host, GPtrArray *kernels) {
     if (!kernels->len || ir_is_native(host)) return true;
-    error_at(((const struct kernel *)kernels->pdata[0])->place, "hdcc cannot compile kernels for %s", LLVMGetTarget(host));
+    error_at(((const struct kernel *)kernels->pdata[0])->place, "hdcc cannot compile kernels for %s",
+             LLVMGetTarget(host));
     remedy("compile for x86-64 or AArch64, or with -DHEDDLE_SERIAL");
     return false;
 }
@@ -67,14 +68,16 @@ bool translate(LLVMModuleRef host, const struct settings *settings, const char *
     struct extraction extraction;
     *native = NULL;
     ir_save(host, settings->stem, "raw");
-    g_autoptr(Embedding) embedding = ir_is_native(host) && !settings->is_own_library ? begin_embedding(host, settings) : NULL;
+    g_autoptr(Embedding) embedding =
+        ir_is_native(host) && !settings->is_own_library ? begin_embedding(host, settings) : NULL;
     if (!extract_kernels(host, settings, &extraction) || !check_architecture(host, extraction.kernels) ||
         !check_architecture(host, extraction.deferred))
         return false;
     if (extraction.kernels->len && !compile_kernels(host, &extraction, settings, unique, native)) return false;
     each(struct kernel *, kernel, extraction.deferred) {
         if (!embedding) internal_error("a kernel of Heddle's own library needs another file");
-        if (settings->report) remark_at(kernel->place, "this kernel needs other files, so --hd-report describes it at the link");
+        if (settings->report)
+            remark_at(kernel->place, "this kernel needs other files, so --hd-report describes it at the link");
         launch_instead(kernel, add_launcher(embedding, kernel));
     }
     finish_host_module(host);

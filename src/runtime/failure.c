@@ -26,14 +26,16 @@ static bool describe_call(const struct hd_kernel *kernel, const void *address, s
     if (!address) return fail(problem, HD_ERROR_KERNEL, "a null function pointer was called");
     for (uint64_t k = 0; k < kernel->refused_count; k++)
         if (kernel->refused[k].address == address)
-            return fail(problem, HD_ERROR_KERNEL, "'%.200s' was called through a pointer, but cannot run on a device (%.1000s)",
+            return fail(problem, HD_ERROR_KERNEL,
+                        "'%.200s' was called through a pointer, but cannot run on a device (%.1000s)",
                         kernel->refused[k].name, kernel->refused[k].cause);
     Dl_info found;
     bool has_name = dladdr(address, &found) && found.dli_sname && found.dli_saddr == address;
-    return fail(problem, HD_ERROR_KERNEL,
-                "the function pointer %p%s%.200s%s was called, but is not a function of the call's type whose address is "
-                "taken in a file that hdcc compiled and linked with the kernel",
-                address, has_name ? " ('" : "", has_name ? found.dli_sname : "", has_name ? "')" : "");
+    return fail(
+        problem, HD_ERROR_KERNEL,
+        "the function pointer %p%s%.200s%s was called, but is not a function of the call's type whose address is "
+        "taken in a file that hdcc compiled and linked with the kernel",
+        address, has_name ? " ('" : "", has_name ? found.dli_sname : "", has_name ? "')" : "");
 }
 
 // The cause is cut short, if need be, so that what follows it survives.

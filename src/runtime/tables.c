@@ -13,6 +13,8 @@ struct copy {
     struct copy *next;
 };
 
+const char tables_origin[] = "the const tables of a kernel at line";
+
 static struct copy *copies;
 
 static int by_address(const void *a, const void *b) {
@@ -29,7 +31,8 @@ static void relocate(const struct hd_tables *tables, char *image, uintptr_t base
         memcpy(image + tables->links[k], &word, sizeof word);
     }
     for (uint64_t k = 0; k < tables->search_count; k++)
-        qsort(image + tables->searches[k].offset, tables->searches[k].count, sizeof(struct hd_search_entry), by_address);
+        qsort(image + tables->searches[k].offset, tables->searches[k].count, sizeof(struct hd_search_entry),
+              by_address);
 }
 
 static void *find_copy(const struct hd_tables *tables, const hd_device *device) {
@@ -46,7 +49,7 @@ static void *make_copy(hd_queue *queue, const struct hd_kernel *kernel, struct p
     const struct hd_tables *tables = kernel->tables;
     struct copy *copy = malloc(sizeof *copy);
     char *image = malloc(tables->bytes);
-    void *memory = hd_impl_malloc(tables->bytes, HD_DEVICE, kernel->file, (int)kernel->line);
+    void *memory = hd_impl_malloc(tables->bytes, HD_DEVICE, tables_origin, (int)kernel->line);
     bool is_made = copy && image && memory;
     if (is_made) relocate(tables, image, (uintptr_t)memory);
     else fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of memory for this kernel's const tables");

@@ -8,7 +8,7 @@ long in_main(long x) { return helper(x); }
 
 static void functions_and_globals(void) {
     enum { N = 70, COLUMNS = 12 };
-    long (*out)[COLUMNS] = (long (*)[COLUMNS])ZEROED(long, N * COLUMNS), local[3] = {5, 6, 7};
+    long (*out)[COLUMNS] = (long (*)[COLUMNS])ZEROED(long, N *COLUMNS), local[3] = {5, 6, 7};
     gravity = 2, scale = 3, weights[4] = 50;
     set_bias(1000);
     hd_for(i, N) {
@@ -63,7 +63,8 @@ static void private_and_reduced(long rows) {
 
 static void warps_and_blocks(void) {
     long *out = ZEROED(long, 128), lanes = hd_warp_size();
-    hd_launch(2, 64) out[hd_global_idx().x] = 100 * sum_over_block(hd_global_idx().x) + rounds_with_company(hd_lane() % 2);
+    hd_launch(2, 64)
+        out[hd_global_idx().x] = 100 * sum_over_block(hd_global_idx().x) + rounds_with_company(hd_lane() % 2);
     WAIT();
     for (long i = 0; i < 128; i++) CHECK_EQUAL(out[i], 100 * (i < 64 ? 2016 : 6112) + (lanes + 1) / 2);
     hd_free(out);

@@ -36,6 +36,11 @@ echo 'long answer(long x); long inner(long x) { return x ? answer(x - 1) : 0; }'
 refuses asks.o middle.o recurses.c
 said "error: .*recursion" "note: in 'between'"
 
+# What can be seen in the kernel's own file does not wait for the link.
+printf '#include <heddle.h>\nlong inner(long);\nlong sum(long total) {\n    hd_for(i, 9) total += inner(i);\n    return total;\n}\n' >early.c
+is_refused hdcc -c early.c
+said "^early.c:4:[0-9]+: error: this kernel assigns 'total'"
+
 is_silent hdcc --hd-warp-size=8 -c inner.c
 refuses asks.o middle.o inner.o
 said "^inner.c:1:.*--hd-warp-size=8"

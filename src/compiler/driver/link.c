@@ -82,7 +82,8 @@ static bool find_code(const struct link *link, const char *linked, const struct 
         unsigned unit_count = program.units->len;
         if (!read_program(probe(link), &program)) return false;
         bool may_change = program.units->len != unit_count;
-        each(const char *, name, gathering->wanted) may_change |= program.units->len && set_has(program.definitions, name);
+        each(const char *, name, gathering->wanted)
+            may_change |= program.units->len && set_has(program.definitions, name);
         if (!may_change) break;
     }
     return true;
@@ -94,7 +95,8 @@ static int link_twice(const struct command *command, const struct link *link, co
     struct gathering gathering = {0};
     int status = run_program(link_command(link, NULL));
     // If host code lacks a function too, the linker has said so, but not which kernel needs it.
-    if (!find_code(link, status || is_stream(output) ? probe(link) : output, &settings, &gathering)) return EXIT_FAILURE;
+    if (!find_code(link, status || is_stream(output) ? probe(link) : output, &settings, &gathering))
+        return EXIT_FAILURE;
     if (!gathering.units) return status;
     GPtrArray *objects = finish_kernels(&gathering, &settings, status ? NULL : temporary_folder());
     if (!objects) return status ? status : EXIT_FAILURE;

@@ -183,7 +183,8 @@ LLVMValueRef ir_compile_unit(LLVMModuleRef module) {
 void ir_move_to_compile_unit(LLVMModuleRef module, LLVMMetadataRef unit) {
     ir_foreach_function(function, module)
         if (LLVMGetSubprogram(function) && !LLVMIsDeclaration(function))
-            LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir_context(), LLVMGetSubprogram(function)), UNIT_OF_SUBPROGRAM, unit);
+            LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir_context(), LLVMGetSubprogram(function)),
+                                         UNIT_OF_SUBPROGRAM, unit);
     ir_foreach_global(global, module) {
         LLVMMetadataRef description = ir_global_description(global);
         LLVMMetadataRef variable = description ? LLVMDIGlobalVariableExpressionGetVariable(description) : NULL;

@@ -69,7 +69,8 @@ struct fitness fitness_of(LLVMValueRef function, GHashTable *known) {
 }
 
 void reset_callees(struct kernel *kernel) {
-    struct callees fresh = {kernel->callees ? kernel->callees->blamed : map_new(), map_new(), list_new(), map_new(), 0, false};
+    struct callees fresh = {
+        kernel->callees ? kernel->callees->blamed : map_new(), map_new(), list_new(), map_new(), 0, false};
     kernel->callees = g_memdup2(&fresh, sizeof fresh);
 }
 
@@ -117,8 +118,19 @@ bool blame_callee(const struct kernel *kernel, LLVMMetadataRef location, const c
         va_start(arguments, format);
         g_autofree char *cause = g_strdup_vprintf(format, arguments);
         va_end(arguments);
-        if (!set_has(callees->blamed, key)) map_put(callees->blamed, key, (void *)at_place(ir_place_of(location), cause));
+        if (!set_has(callees->blamed, key))
+            map_put(callees->blamed, key, (void *)at_place(ir_place_of(location), cause));
         return callees->must_retry = true;
     }
     return false;
+}
+
+void warn_of_left_out(const struct kernel *kernel) {
+    if (!kernel->callees->left_out) return;
+    warning_at(
+        WARNINGS_SHOWN, kernel->place,
+        "this kernel has no room for the %u largest of the functions that its pointers may lead to; calling one is "
+        "a run-time error",
+        kernel->callees->left_out);
+    remedy("take the pointer from a const table inside the kernel, so that only that table's functions count");
 }

@@ -16,7 +16,7 @@ struct callees {
 };
 
 struct fitness {
-    const char *cause; // NULL if nothing keeps it from running on a device
+    const char *cause;                // NULL if nothing keeps it from running on a device
     uint64_t instructions, own_bytes; // with its callees
 };
 
@@ -32,3 +32,5 @@ void admit_callee(const struct kernel *kernel, LLVMValueRef call, LLVMValueRef f
 
 // If `location` is inside an admitted function, keeps that out of the next attempt and gives true.
 bool blame_callee(const struct kernel *kernel, LLVMMetadataRef location, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+void warn_of_left_out(const struct kernel *kernel);

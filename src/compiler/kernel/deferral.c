@@ -12,10 +12,11 @@ enum {
 };
 
 bool is_host_function(const char *name) {
-    return word_in(" malloc calloc realloc aligned_alloc free fopen fopen64 fclose fread fwrite fflush fgets fputs fputc "
-                   "fprintf __fprintf_chk puts perror exit _Exit getenv system time clock setjmp _setjmp longjmp "
-                   "__errno_location ",
-                   name);
+    return word_in(
+        " malloc calloc realloc aligned_alloc free fopen fopen64 fclose fread fwrite fflush fgets fputs fputc "
+        "fprintf __fprintf_chk puts perror exit _Exit getenv system time clock setjmp _setjmp longjmp "
+        "rand srand __errno_location ",
+        name);
 }
 
 static bool may_be_in_other_file(LLVMValueRef function) {

@@ -50,7 +50,8 @@ static LLVMValueRef describe_refused(LLVMModuleRef host, const struct callees *c
     return all->len ? ir_record(host, "hd.refused", (LLVMValueRef *)all->pdata, all->len) : NULL;
 }
 
-LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images, unsigned image_count) {
+LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images,
+                             unsigned image_count) {
     LLVMValueRef words[IR_WORDS(struct hd_kernel)] = {0};
 #define FIELD(name) IR_FIELD(words, struct hd_kernel, name)
     FIELD(version) = ir_i64(HD_DESCRIPTOR_VERSION);

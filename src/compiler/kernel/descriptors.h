@@ -13,7 +13,8 @@ struct target_code {
 LLVMValueRef describe_images(LLVMModuleRef host, unsigned number, GPtrArray *target_codes);
 
 // Gives the kernel's struct hd_kernel.
-LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images, unsigned image_count);
+LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images,
+                             unsigned image_count);
 
 // Adds the constructor and the destructor that tell the runtime of them.
 void register_kernels(LLVMModuleRef host, GPtrArray *descriptors, unsigned warp_size);

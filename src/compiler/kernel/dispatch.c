@@ -87,7 +87,8 @@ static struct candidate consider(const struct dispatcher *dispatcher, const stru
         candidate.fitness = fitness_of(candidate.function, dispatcher->fitness);
         if (!candidate.fitness.cause) candidate.fitness.cause = obstacle_at(kernel, call, candidate.function);
     } else if (!find_library_function(name, &library) || library.kind == LIBRARY_PRINT) {
-        candidate.fitness.cause = "hdcc did not compile it, and it is not one of the library functions that devices have";
+        candidate.fitness.cause =
+            "hdcc did not compile it, and it is not one of the library functions that devices have";
     } else if (!candidate.function) {
         candidate.function = LLVMAddFunction(dispatcher->device, name, type_called(call));
     }
@@ -167,7 +168,8 @@ static void refuse_unless_found(LLVMBuilderRef builder, LLVMValueRef call, LLVMV
 
 static void expand(LLVMValueRef call, GPtrArray *functions) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-    LLVMValueRef number = (functions->len > MOST_COMPARISONS ? search : compare)(builder, LLVMGetCalledValue(call), functions);
+    LLVMValueRef number =
+        (functions->len > MOST_COMPARISONS ? search : compare)(builder, LLVMGetCalledValue(call), functions);
     refuse_unless_found(builder, call, number);
     bool gives_value = !ir_has_kind(call, LLVMVoidTypeKind);
     if (!functions->len) {
@@ -214,7 +216,8 @@ static bool expand_kernel(const struct dispatcher *dispatcher, struct kernel *ke
 void dispatch_calls(LLVMModuleRef device, GPtrArray *kernels, GHashTable *taken) {
     g_autoptr(GHashTable) fitness = map_new_owning(g_free);
     g_autoptr(GPtrArray) pending = g_ptr_array_copy(kernels, NULL, NULL);
-    for (struct dispatcher dispatcher = {device, taken, fitness, 0}; pending->len && !error_count(); dispatcher.depth++) {
+    for (struct dispatcher dispatcher = {device, taken, fitness, 0}; pending->len && !error_count();
+         dispatcher.depth++) {
         for (unsigned k = pending->len; k--;)
             if (!expand_kernel(&dispatcher, pending->pdata[k])) g_ptr_array_remove_index(pending, k);
         if (pending->len) inline_kernels(device, pending);

@@ -127,7 +127,11 @@ static void settle_kernel(struct kernel *kernel, LLVMModuleRef host, LLVMModuleR
     unsigned errors_before = error_count();
     for (int part = 0; part < PART_COUNT; part++)
         if (kernel->parts[part]) verify_kernel_part(kernel, part, kernel_part(kernel, device, part));
-    if (error_count() > errors_before || kernel->is_deferred || kernel->callees->must_retry) return;
+    if (error_count() > errors_before || kernel->callees->must_retry) return;
+    if (kernel->is_deferred) {
+        check_writes(kernel);
+        return;
+    }
     for (int part = 0; part < PART_COUNT; part++) {
         LLVMValueRef function = kernel_part(kernel, device, part);
         if (!function) continue;
@@ -224,8 +228,10 @@ bool build_device_module(LLVMModuleRef host, const struct settings *settings, st
     ir_replace_calls(device, OVERRUN_HOLD, NULL);
     ir_replace_calls(device, PINNED_WARP_SIZE, NULL);
     describe_primitives(device);
-    each(struct kernel *, kernel, extraction->kernels)
+    each(struct kernel *, kernel, extraction->kernels) {
+        warn_of_left_out(kernel);
         settle_arrivals(kernel_part(kernel, device, PART_THREAD), kernel);
+    }
     g_autoptr(GPtrArray) parts = all_parts(extraction->kernels, device);
     keep_only(device, parts);
     return true;

@@ -96,11 +96,12 @@ static LLVMValueRef load_captured(LLVMBuilderRef builder, struct variable *varia
 
 // The targets read the texts of assert and printf where they stand.
 static bool is_literal_text(LLVMValueRef global) {
-    return LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr && LLVMIsAConstantDataArray(LLVMGetInitializer(global));
+    return LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr &&
+           LLVMIsAConstantDataArray(LLVMGetInitializer(global));
 }
 
 static void capture_in_part(struct kernel *kernel, enum kernel_part part, LLVMValueRef function, LLVMModuleRef host,
- GHashTable *table_offsets) {
+                            GHashTable *table_offsets) {
     g_autoptr(GPtrArray) launch_memory = list_new();
     ir_foreach_in_function(instruction, function)
         if (ir_calls(instruction, PRIMITIVE_SHARED_MEMORY)) list_add(launch_memory, instruction);

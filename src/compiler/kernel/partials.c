@@ -1,5 +1,5 @@
-#include "kernel/callees.h"
 #include "kernel/partials.h"
+#include "kernel/callees.h"
 
 #include <heddle/impl/types.h>
 
@@ -199,7 +199,8 @@ static void check_partial_result(const struct kernel *kernel, const struct reduc
         reduction, is_opaque ? OPERATION_USER : reduction->operation, pointer_set, values, ordered, tests, false};
     LLVMValueRef misuse = find_misuse(&trace, pointers, ir_function_of(address));
     LLVMValueRef blamed = misuse ? misuse : check_conversions(&trace);
-    if (!blamed || blame_callee(kernel, ir_location(blamed), "it misuses the partial result '%s'", reduction->variable->name))
+    if (!blamed ||
+        blame_callee(kernel, ir_location(blamed), "it misuses the partial result '%s'", reduction->variable->name))
         return;
     error_at(place_in_kernel(kernel, ir_location(blamed)), "'%s' is a partial result inside this kernel, %s %s",
              reduction->variable->name,

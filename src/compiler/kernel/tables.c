@@ -85,7 +85,8 @@ static GPtrArray *place_members(GPtrArray *globals, GHashTable *offsets) {
 static LLVMValueRef word_list(LLVMModuleRef host, GArray *words) {
     g_autoptr(GPtrArray) values = list_new();
     for (unsigned k = 0; k < words->len; k++) list_add(values, ir_i64(g_array_index(words, int64_t, k)));
-    return ir_record(host, "hd.words", IR_VALUES(LLVMConstArray2(ir_int(64), (LLVMValueRef *)values->pdata, values->len)));
+    return ir_record(host, "hd.words",
+                     IR_VALUES(LLVMConstArray2(ir_int(64), (LLVMValueRef *)values->pdata, values->len)));
 }
 
 static LLVMValueRef describe_image(struct image *image, GPtrArray *members) {

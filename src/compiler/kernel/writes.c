@@ -106,9 +106,20 @@ bool blame_write(const struct kernel *kernel, const struct variable *variable, L
     return blame_callee(kernel, location, "it assigns '%s', which is declared outside the kernel", variable->name);
 }
 
+static bool is_handed_on(LLVMValueRef address) {
+    g_autoptr(GHashTable) derived = map_new();
+    g_autoptr(GPtrArray) pointers = derived_pointers(address, derived);
+    each(LLVMValueRef, pointer, pointers)
+        ir_foreach_user(user, pointer)
+            if (!set_has(derived, user) && ir_accessed_pointer(user) != pointer) return true;
+    return false;
+}
+
 static void check_variable(const struct kernel *kernel, struct variable *variable, enum kernel_part part) {
     g_autoptr(GPtrArray) writes = writes_to(variable->address[part]);
-    if (!writes->len) return;
+    // A function of another file may turn out to assign it first.
+    if (!writes->len || (kernel->is_deferred && is_local_scalar(variable) && is_handed_on(variable->address[part])))
+        return;
     variable->first_write = writes->pdata[0];
     if (part == PART_THREAD && is_local_scalar(variable) && try_to_privatise(variable, variable->address[part])) {
         variable->role = ROLE_PRIVATE;

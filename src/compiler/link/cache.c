@@ -12,7 +12,9 @@ enum { CACHE_LIMIT = 256 << 20, DIGEST_DIGITS = 64 };
 
 static void add_file(GChecksum *digest, const char *path) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    if (file) g_checksum_update(digest, (const guchar *)g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
+    if (file)
+        g_checksum_update(digest, (const guchar *)g_mapped_file_get_contents(file),
+                          (gssize)g_mapped_file_get_length(file));
 }
 
 static int by_name(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
@@ -53,7 +55,8 @@ static char *entry_path(const struct cache *cache, const char *fingerprint) {
 
 // An entry starts with a digest of its fingerprint and its object, so one that is damaged is never taken.
 static char *seal(const char *fingerprint, const char *object, size_t bytes) {
-    return g_compute_hmac_for_data(G_CHECKSUM_SHA256, (const guchar *)fingerprint, strlen(fingerprint), (const guchar *)object, bytes);
+    return g_compute_hmac_for_data(G_CHECKSUM_SHA256, (const guchar *)fingerprint, strlen(fingerprint),
+                                   (const guchar *)object, bytes);
 }
 
 bool fetch_from_cache(const struct cache *cache, const char *fingerprint, const char *path) {
@@ -64,17 +67,20 @@ bool fetch_from_cache(const struct cache *cache, const char *fingerprint, const 
     g_autofree char *digest = seal(fingerprint, bytes + DIGEST_DIGITS, size - DIGEST_DIGITS);
     if (memcmp(digest, bytes, DIGEST_DIGITS) != 0) return false;
     g_utime(entry, NULL);
-    return g_file_set_contents_full(path, bytes + DIGEST_DIGITS, (gssize)(size - DIGEST_DIGITS), G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+    return g_file_set_contents_full(path, bytes + DIGEST_DIGITS, (gssize)(size - DIGEST_DIGITS),
+                                    G_FILE_SET_CONTENTS_NONE, 0600, NULL);
 }
 
 // The entry appears by a rename, so other links see all of it or nothing.
 void store_in_cache(struct cache *cache, const char *fingerprint, const char *path) {
     g_autofree char *object = NULL;
     gsize size;
-    if (!cache->folder || g_mkdir_with_parents(cache->folder, 0700) || !g_file_get_contents(path, &object, &size, NULL)) return;
+    if (!cache->folder || g_mkdir_with_parents(cache->folder, 0700) || !g_file_get_contents(path, &object, &size, NULL))
+        return;
     g_autofree char *entry = entry_path(cache, fingerprint), *digest = seal(fingerprint, object, size);
     g_autoptr(GString) bytes = g_string_append_len(g_string_new(digest), object, (gssize)size);
-    cache->has_grown |= g_file_set_contents_full(entry, bytes->str, (gssize)bytes->len, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL);
+    cache->has_grown |=
+        g_file_set_contents_full(entry, bytes->str, (gssize)bytes->len, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL);
 }
 
 struct entry {
@@ -93,7 +99,8 @@ static void trim(const char *folder) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
     each(const char *, path, paths) {
         GStatBuf status;
-        if (!g_stat(path, &status)) g_array_append_vals(entries, &(struct entry){path, status.st_size, status.st_mtime}, 1);
+        if (!g_stat(path, &status))
+            g_array_append_vals(entries, &(struct entry){path, status.st_size, status.st_mtime}, 1);
     }
     g_array_sort(entries, newest_first);
     int64_t total = 0;

@@ -33,7 +33,8 @@ static Elf open_elf(const char *path, bool is_writable) {
     if (file < 0) return elf;
     if (!fstat(file, &status) && (size_t)status.st_size >= sizeof(Elf64_Ehdr)) {
         elf.size = (size_t)status.st_size;
-        void *mapped = mmap(NULL, elf.size, PROT_READ | (is_writable ? PROT_WRITE : 0), is_writable ? MAP_SHARED : MAP_PRIVATE, file, 0);
+        void *mapped = mmap(NULL, elf.size, PROT_READ | (is_writable ? PROT_WRITE : 0),
+                            is_writable ? MAP_SHARED : MAP_PRIVATE, file, 0);
         elf.bytes = mapped == MAP_FAILED ? NULL : mapped;
     }
     close(file);
@@ -56,7 +57,8 @@ static const char *text_at(const Elf *elf, unsigned section, uint64_t offset) {
 
 static Elf64_Shdr *find_section(const Elf *elf, const char *name) {
     for (Elf64_Shdr *section = elf->sections; section != elf->sections + elf->count; section++)
-        if (section->sh_type == SHT_PROGBITS && g_str_equal(text_at(elf, elf->header->e_shstrndx, section->sh_name), name))
+        if (section->sh_type == SHT_PROGBITS &&
+            g_str_equal(text_at(elf, elf->header->e_shstrndx, section->sh_name), name))
             return section;
     return NULL;
 }

@@ -72,7 +72,8 @@ static void index_definition(Embedding *embedding, LLVMValueRef global, const ch
 static bool index_global(Embedding *embedding, LLVMValueRef global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     bool is_function = LLVMGetTypeKind(type) == LLVMFunctionTypeKind, is_local = has_local_linkage(global);
-    if (!*ir_name(global) || LLVMGetLinkage(global) == LLVMPrivateLinkage || (!is_function && LLVMIsThreadLocal(global)))
+    if (!*ir_name(global) || LLVMGetLinkage(global) == LLVMPrivateLinkage ||
+        (!is_function && LLVMIsThreadLocal(global)))
         return false;
     bool is_defined = !LLVMIsDeclaration(global) && !LLVMIsAGlobalIFunc(global);
     bool has_pointer = is_function && is_taken(global);
@@ -125,7 +126,8 @@ static void define_guard(LLVMModuleRef host) {
     g_auto(LLVMBuilderRef) builder = begin_weak_function(function);
     LLVMValueRef cause =
         ir_string(host, "this kernel was not finished at the link; link with hdcc, and keep the section " UNIT_SECTION);
-    ir_call_named(builder, MARKER_INVALID, ir_void(), IR_VALUES(cause, LLVMGetParam(function, 0), LLVMGetParam(function, 1)));
+    ir_call_named(builder, MARKER_INVALID, ir_void(),
+                  IR_VALUES(cause, LLVMGetParam(function, 0), LLVMGetParam(function, 1)));
     LLVMBuildRetVoid(builder);
 }
 
@@ -137,7 +139,8 @@ LLVMValueRef add_launcher(Embedding *embedding, const struct kernel *kernel) {
     LLVMValueRef launcher = ir_declare(host, launcher_name(embedding->id, kernel->number), ir_void(),
                                        IR_TYPES(ir_pointer(), ir_pointer(), ir_pointer()));
     g_auto(LLVMBuilderRef) builder = begin_weak_function(launcher);
-    ir_call_named(builder, LINK_GUARD, ir_void(), IR_VALUES(ir_string(host, kernel->place.file), ir_i32(kernel->place.line)));
+    ir_call_named(builder, LINK_GUARD, ir_void(),
+                  IR_VALUES(ir_string(host, kernel->place.file), ir_i32(kernel->place.line)));
     LLVMBuildRetVoid(builder);
     return launcher;
 }

@@ -7,7 +7,8 @@ enum { FINGERPRINT_DIGITS = 32 };
 
 static void renumber(struct kernel *kernel, LLVMModuleRef device) {
     g_autoptr(GPtrArray) named = list_new();
-    for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++) list_add(named, kernel_part(kernel, device, part));
+    for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++)
+        list_add(named, kernel_part(kernel, device, part));
     ir_foreach_global(global, device)
         if (!LLVMIsDeclaration(global)) list_add(named, global);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -66,7 +67,8 @@ static void add_variables(GString *facts, GPtrArray *variables) {
 }
 
 static void add_known(GString *facts, const struct known *values, size_t count) {
-    for (size_t k = 0; k < count; k++) ADD_NUMBERS(facts, values[k].is_known, values[k].is_known ? (uint64_t)values[k].value : 0);
+    for (size_t k = 0; k < count; k++)
+        ADD_NUMBERS(facts, values[k].is_known, values[k].is_known ? (uint64_t)values[k].value : 0);
 }
 
 static void add_kernel(GString *facts, const struct kernel *kernel) {

@@ -91,8 +91,10 @@ static void describe_unit(const struct finisher *finisher, const struct loaded_u
     each(struct kernel *, kernel, loaded->kernels) {
         const struct settings *settings = map_get(finisher->settings, kernel);
         if (!settings) continue;
-        list_add(descriptors, describe_kernel(finisher->host, kernel, map_get(finisher->images, kernel), settings->targets->len));
-        define_launcher(finisher->host, launcher_name(loaded->unit->id, kernel->number), kernel, list_last(descriptors));
+        list_add(descriptors,
+                 describe_kernel(finisher->host, kernel, map_get(finisher->images, kernel), settings->targets->len));
+        define_launcher(finisher->host, launcher_name(loaded->unit->id, kernel->number), kernel,
+                        list_last(descriptors));
     }
     if (descriptors->len) register_kernels(finisher->host, descriptors, (unsigned)loaded->unit->header.warp_size);
 }

@@ -13,8 +13,8 @@ struct walk {
     const struct program *program;
     const struct settings *settings;
     struct gathering *gathering;
-    GHashTable *loaded;  // by unit, and by module
-    GHashTable *seen;    // constants
+    GHashTable *loaded;   // by unit, and by module
+    GHashTable *seen;     // constants
     GPtrArray *mentioned; // globals, in the order of the walk
 };
 
@@ -23,7 +23,8 @@ bool is_deferred_in(const struct unit *unit, const struct kernel *kernel) {
 }
 
 static LLVMModuleRef parse_unit(const struct unit *unit) {
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(unit->bitcode, unit->header.bitcode_bytes, "");
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(unit->bitcode, unit->header.bitcode_bytes, "");
     LLVMModuleRef module = NULL;
     if (LLVMParseBitcodeInContext2(ir_context(), buffer, &module)) internal_error("an object's bitcode is damaged");
     LLVMDisposeMemoryBuffer(buffer);
@@ -75,11 +76,11 @@ static void mention(const struct walk *walk, LLVMValueRef value) {
     if (value) ir_collect_globals(value, walk->seen, walk->mentioned);
 }
 
-// Gives the definition that the linker chose, or NULL.
-static LLVMValueRef resolve(const struct walk *walk, const char *name) {
+// Gives the definition that the linker chose, or NULL. The linker is not asked to look for an optional one.
+static LLVMValueRef resolve(const struct walk *walk, const char *name, bool is_optional) {
     name = g_intern_string(name);
     bool is_ours = is_device_function(name) || g_str_has_prefix(name, "hd_") || g_str_has_prefix(name, "llvm.");
-    if (is_ours && !map_get(walk->program->definitions, name)) return NULL;
+    if ((is_optional || is_ours) && !map_get(walk->program->definitions, name)) return NULL;
     const struct unit *unit = defining_unit(walk->program, name, walk->gathering->wanted);
     return unit ? find_symbol(load(walk, unit)->module, name) : NULL;
 }
@@ -89,7 +90,7 @@ static void mention_callees(const struct walk *walk, LLVMValueRef call) {
     GPtrArray *names = map_get(walk->program->taken, signature);
     if (!names || set_has(walk->gathering->taken, signature)) return;
     map_put(walk->gathering->taken, signature, names);
-    each(const char *, name, names) mention(walk, resolve(walk, name));
+    each(const char *, name, names) mention(walk, resolve(walk, name, true));
 }
 
 static void visit_function(const struct walk *walk, LLVMValueRef function) {
@@ -109,7 +110,8 @@ static void refuse_repeated(LLVMValueRef variable) {
 
 static void visit(const struct walk *walk, LLVMValueRef global) {
     bool is_own = has_local_linkage(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage;
-    LLVMValueRef definition = is_own ? global : resolve(walk, ir_name(global));
+    LLVMValueRef definition =
+        is_own ? global : resolve(walk, ir_name(global), LLVMGetLinkage(global) == LLVMExternalWeakLinkage);
     mention(walk, definition);
     if (definition != global || LLVMIsAGlobalIFunc(global)) return;
     // The body of a weak function counts only where the linker chose it.

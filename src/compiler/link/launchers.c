@@ -13,7 +13,8 @@ static const struct offered_local *find_local(GPtrArray *locals, LLVMValueRef ho
     return NULL;
 }
 
-static void copy_variable(LLVMBuilderRef builder, const struct variable *variable, GPtrArray *locals, LLVMValueRef field) {
+static void copy_variable(LLVMBuilderRef builder, const struct variable *variable, GPtrArray *locals,
+                          LLVMValueRef field) {
     if (LLVMIsAConstant(variable->host)) {
         if (variable->is_value) ir_store(builder, variable->host, field, variable->alignment);
         else ir_copy(builder, field, variable->host, variable->bytes, 1);
@@ -22,7 +23,8 @@ static void copy_variable(LLVMBuilderRef builder, const struct variable *variabl
     const struct offered_local *local = find_local(locals, variable->host);
     if (!local) internal_error("the host does not offer '%s' to its kernel", variable->name);
     LLVMValueRef source = ir_offset(builder, LLVMGetParam(ir_current_function(builder), 1), (int64_t)local->offset);
-    ir_copy(builder, field, local->is_by_address ? ir_load(builder, ir_pointer(), source, 8) : source, variable->bytes, 1);
+    ir_copy(builder, field, local->is_by_address ? ir_load(builder, ir_pointer(), source, 8) : source, variable->bytes,
+            1);
 }
 
 static void launch(LLVMBuilderRef builder, LLVMValueRef descriptor, LLVMValueRef arguments) {
@@ -47,7 +49,8 @@ void define_launcher(LLVMModuleRef host, const char *name, const struct kernel *
     LLVMPositionBuilderAtEnd(builder, full);
     uint64_t record_bytes;
     g_autoptr(GPtrArray) locals = offered_locals(kernel, &record_bytes);
-    LLVMValueRef arguments = ir_local_bytes(function, MAX(kernel->argument_bytes, 1), kernel->argument_alignment, "arguments");
+    LLVMValueRef arguments =
+        ir_local_bytes(function, MAX(kernel->argument_bytes, 1), kernel->argument_alignment, "arguments");
     if (kernel->sized_at_launch) ir_copy(builder, arguments, record, sizeof(uint64_t), 8);
     each(struct variable *, variable, kernel->variables)
         if (variable->role == ROLE_CAPTURED && variable != kernel->tables)

@@ -42,6 +42,11 @@ static void keep(LLVMValueRef global, const struct unit *unit) {
         LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
     if (!LLVMIsAFunction(global) || !unit->header.warp_size) return;
     g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(global);
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(global);
+    if (subprogram)
+        LLVMSetCurrentDebugLocation2(
+            builder,
+            LLVMDIBuilderCreateDebugLocation(ir_context(), LLVMDISubprogramGetLine(subprogram), 0, subprogram, NULL));
     ir_call_named(builder, PINNED_WARP_SIZE, ir_void(), IR_VALUES(ir_i32((int64_t)unit->header.warp_size)));
 }
 
@@ -103,8 +108,8 @@ static LLVMMetadataRef new_compile_unit(LLVMModuleRef module) {
     LLVMDIBuilderRef debug = LLVMCreateDIBuilder(module);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(debug, "kernels", strlen("kernels"), ".", 1);
     LLVMMetadataRef unit =
-        LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC11, file, "hdcc", strlen("hdcc"), true, "", 0, 0, "",
-                                       0, LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
+        LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC11, file, "hdcc", strlen("hdcc"), true, "", 0, 0,
+                                       "", 0, LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
     LLVMDIBuilderFinalize(debug);
     LLVMDisposeDIBuilder(debug);
     return unit;

@@ -26,7 +26,8 @@ static bool read_unit(const char **at, const char *end, struct unit *unit) {
         return refuse_damaged();
     if (header->version != UNIT_VERSION) {
         error_at(NOWHERE,
-                 "an object holds its code for kernels in format version %" G_GUINT64_FORMAT ", and this hdcc reads version %d",
+                 "an object holds its code for kernels in format version %" G_GUINT64_FORMAT
+                 ", and this hdcc reads version %d",
                  header->version, UNIT_VERSION);
         remedy("compile all objects and static libraries with the hdcc that links them");
         return false;
@@ -77,7 +78,8 @@ static bool read_index(const struct program *program, struct unit *unit, GPtrArr
         struct definition entry = {unit, (enum index_entry)at[0], g_intern_string(name_end + 1)};
         at = value_end + 1;
         if (entry.kind == ENTRY_TARGET) g_string_append_printf(unit->targets, "%s,", name);
-        else if (entry.kind == ENTRY_DEFERRED) list_add(unit->deferred, GSIZE_TO_POINTER(g_ascii_strtoull(name, NULL, 10)));
+        else if (entry.kind == ENTRY_DEFERRED)
+            list_add(unit->deferred, GSIZE_TO_POINTER(g_ascii_strtoull(name, NULL, 10)));
         else if (entry.kind == ENTRY_TAKEN) list_add(taken, name), list_add(taken, entry.value);
         else list_add(list_in(program->definitions, name), g_memdup2(&entry, sizeof entry));
         if (entry.kind != ENTRY_TAKEN || source_name(name) == name) continue;
@@ -116,7 +118,8 @@ bool read_program(const char *path, struct program *program) {
 }
 
 // An object that another compiler made may override a weak definition, so the addresses decide.
-static struct unit *chosen_weak(const struct program *program, const char *name, GPtrArray *definitions, GPtrArray *wanted) {
+static struct unit *chosen_weak(const struct program *program, const char *name, GPtrArray *definitions,
+                                GPtrArray *wanted) {
     const void *address = map_get(program->symbols, name);
     each(struct definition *, definition, definitions)
         if (address && map_get(program->symbols, qualified_name(name, definition->unit->id)) == address)

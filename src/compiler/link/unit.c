@@ -33,7 +33,8 @@ static bool is_only_loaded(LLVMValueRef address) {
 // As a constant, one that holds addresses would come to point at the device's copies.
 bool is_frozen(LLVMValueRef variable) {
     const char *section = LLVMGetSection(variable);
-    if (!has_local_linkage(variable) || LLVMIsThreadLocal(variable) || (section && *section) || !is_only_loaded(variable))
+    if (!has_local_linkage(variable) || LLVMIsThreadLocal(variable) || (section && *section) ||
+        !is_only_loaded(variable))
         return false;
     g_autoptr(GPtrArray) reached = globals_behind(variable);
     return reached->len == 1;

@@ -21,7 +21,8 @@ const struct shape *const shapes[2] = {&plane, &line};
 
 #define EIGHT(X, a) X(a, 0) X(a, 1) X(a, 2) X(a, 3) X(a, 4) X(a, 5) X(a, 6) X(a, 7)
 #define ALL(X) EIGHT(X, 0) EIGHT(X, 1) EIGHT(X, 2) EIGHT(X, 3)
-#define DEFINE(a, b) static long add_##a##b(long x) { return x + 8L * (a) + (b); }
+#define DEFINE(a, b)                                                                                                   \
+    static long add_##a##b(long x) { return x + 8L * (a) + (b); }
 #define LIST(a, b) add_##a##b,
 ALL(DEFINE)
 operation *const numbered[NUMBERED] = {ALL(LIST)};

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "../../tables.h"
+
 enum {
     // Each that the host can reach is two mappings with its gap, and Linux allows a process 65,530 by default.
     MOST_APART = 8192,
@@ -138,7 +140,7 @@ void warn_of_leaks(void) {
     } leaks[MOST_LEAK_PLACES + 1] = {0};
     for (const struct slot *slot = slot_after(NULL); slot; slot = slot_after(slot)) {
         const struct allocation *allocation = (const struct allocation *)slot;
-        if (allocation->freed_before || allocation->is_inherited) continue;
+        if (allocation->freed_before || allocation->is_inherited || allocation->made.file == tables_origin) continue;
         struct place made = allocation->made;
         int k = 0;
         while (k < MOST_LEAK_PLACES && leaks[k].count &&
