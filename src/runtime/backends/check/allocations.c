@@ -140,7 +140,8 @@ void warn_of_leaks(void) {
     } leaks[MOST_LEAK_PLACES + 1] = {0};
     for (const struct slot *slot = slot_after(NULL); slot; slot = slot_after(slot)) {
         const struct allocation *allocation = (const struct allocation *)slot;
-        if (allocation->freed_before || allocation->is_inherited || allocation->made.file == tables_origin) continue;
+        if (allocation->freed_before || allocation->is_inherited || strcmp(allocation->made.file, tables_origin) == 0)
+            continue;
         struct place made = allocation->made;
         int k = 0;
         while (k < MOST_LEAK_PLACES && leaks[k].count &&
