@@ -103,7 +103,8 @@ static int link_twice(const struct command *command, const struct link *link, co
     GPtrArray *words = link_command(link, objects);
     // The first link has written that file, without the temporary objects.
     if (find_flag(command, "-Wl,*-dependency-file*")) list_add(words, "-Wl,--dependency-file=/dev/null");
-    return run_program(words);
+    // It has also given every warning, so this one speaks only if it fails.
+    return run_silently(g_ptr_array_copy(words, NULL, NULL)) ? run_program(words) : EXIT_SUCCESS;
 }
 
 static bool is_partial(const struct command *command) {

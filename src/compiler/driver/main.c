@@ -51,13 +51,42 @@ static void switch_language(GPtrArray *words, const char **current, const char *
     *current = wanted;
 }
 
+// Whether clang only prints its plan, or refuses the command in its own words before it runs anything.
+static bool runs_nothing(const struct command *command) {
+    if (find_flag(command, "-### -ccc-print-*")) return true;
+    unsigned outputs = 0;
+    each(struct argument *, input, command->arguments) {
+        if (input->stages) continue;
+        if (!g_str_equal(input->text, "-") && access(input->text, F_OK)) return true;
+        outputs += input->language || !g_regex_match_simple("\\.(o|a|so[.0-9]*)$", input->text, 0, 0);
+    }
+    return command->goal == GOAL_LINK ? find_flag(command, "-emit-llvm") != NULL : command->output && outputs > 1;
+}
+
+// The link may run twice, so what it would read from standard input goes to a file first.
+static const char *saved_input(void) {
+    g_autofree char *bytes = NULL;
+    gsize length;
+    g_autoptr(GError) error = NULL;
+    const char *path = temporary_file(".input");
+    g_autoptr(GIOChannel) input = g_io_channel_unix_new(STDIN_FILENO);
+    g_io_channel_set_encoding(input, NULL, NULL);
+    if (g_io_channel_read_to_end(input, &bytes, &length, &error) == G_IO_STATUS_NORMAL &&
+        g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600, &error))
+        return path;
+    error_at(NOWHERE, "cannot keep standard input: %s", error->message);
+    exit(EXIT_FAILURE);
+}
+
 // `objects` has what each C source became: an object to link, or NULL if it needs nothing more.
 static int pass_to_clang(const struct command *command, GHashTable *objects) {
     GPtrArray *words = bare_clang_command(command, STAGE_LINK);
     const char *language = NULL;
+    bool links = command->goal == GOAL_LINK && !runs_nothing(command);
     each(struct argument *, argument, command->arguments) {
         const char *text = set_has(objects, argument) ? map_get(objects, argument) : argument->text;
         if (!text || argument->stages == STAGE_NONE) continue;
+        if (links && argument->language && g_str_equal(text, "-")) text = saved_input();
         if (!argument->stages)
             switch_language(words, &language, set_has(objects, argument) ? NULL : argument->language);
         add_words(words, text, argument->value, NULL);
@@ -72,7 +101,7 @@ static int pass_to_clang(const struct command *command, GHashTable *objects) {
         switch_language(words, &language, NULL);
         unsigned inputs_end = words->len;
         add_runtime(words, command);
-        return run_link(command, words, inputs_end);
+        if (links) return run_link(command, words, inputs_end);
     }
     return run_program(words);
 }
@@ -88,17 +117,6 @@ static int compile_sources(const struct command *command, GHashTable *objects) {
         map_put(objects, source, command->goal == GOAL_LINK ? (void *)output : NULL);
     }
     return first_failure;
-}
-
-// Clang refuses these in its own words, before it compiles anything.
-static bool is_refused(const struct command *command) {
-    unsigned outputs = 0;
-    each(struct argument *, input, command->arguments) {
-        if (input->stages) continue;
-        if (!g_str_equal(input->text, "-") && access(input->text, F_OK)) return true;
-        outputs += input->language || !g_regex_match_simple("\\.(o|a|so[.0-9]*)$", input->text, 0, 0);
-    }
-    return command->goal == GOAL_LINK ? find_flag(command, "-emit-llvm") != NULL : command->output && outputs > 1;
 }
 
 static bool overwrites_input(const struct command *command) {
@@ -123,8 +141,7 @@ int main(int count, char **words) {
     if (find_flag(&command, "--version"))
         return pass_to_clang(&command, objects) || puts("Heddle: hdcc " HEDDLE_VERSION) < 0;
     if (find_flag(&command, "--help -help")) return pass_to_clang(&command, objects) || puts(own_options) < 0;
-    bool runs_nothing = find_flag(&command, "-### -ccc-print-*");
-    if (command.goal == GOAL_NO_CODE || runs_nothing || !count_inputs(&command, true) || is_refused(&command))
+    if (command.goal == GOAL_NO_CODE || !count_inputs(&command, true) || runs_nothing(&command))
         return pass_to_clang(&command, objects);
     int status = compile_sources(&command, objects);
     if (command.goal == GOAL_LINK) return status ? status : pass_to_clang(&command, objects);

@@ -162,3 +162,18 @@ LLVMValueRef ir_record(LLVMModuleRef module, const char *name, LLVMValueRef *wor
     LLVMSetAlignment(global, 8);
     return global;
 }
+
+LLVMValueRef ir_append_to_list(LLVMModuleRef module, const char *list, LLVMValueRef entry) {
+    g_autoptr(GPtrArray) entries = list_new();
+    LLVMValueRef old = LLVMGetNamedGlobal(module, list);
+    if (old) {
+        ir_foreach_operand(k, LLVMGetInitializer(old)) list_add(entries, LLVMGetOperand(LLVMGetInitializer(old), k));
+        LLVMDeleteGlobal(old);
+    }
+    list_add(entries, entry);
+    LLVMValueRef array = LLVMConstArray2(LLVMTypeOf(entry), (LLVMValueRef *)entries->pdata, entries->len);
+    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(array), list);
+    LLVMSetInitializer(global, array);
+    LLVMSetLinkage(global, LLVMAppendingLinkage);
+    return global;
+}

@@ -58,3 +58,6 @@ void ir_end_loop(LLVMBuilderRef builder, struct ir_counted_loop loop);
 #define IR_FIELD(words, type, field) (words)[offsetof(type, field) / 8]
 // A private constant that holds the words; NULL stands for zero.
 LLVMValueRef ir_record(LLVMModuleRef module, const char *name, LLVMValueRef *words, unsigned count);
+
+// Adds to one of LLVM's own arrays, such as llvm.global_ctors, and gives the new array.
+LLVMValueRef ir_append_to_list(LLVMModuleRef module, const char *list, LLVMValueRef entry);

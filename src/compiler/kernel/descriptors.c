@@ -85,18 +85,8 @@ static void call_from_list(LLVMModuleRef host, const char *list, const char *cal
     ir_call_named(builder, callee, ir_void(), IR_VALUES(argument));
     LLVMBuildRetVoid(builder);
 
-    g_autoptr(GPtrArray) entries = list_new();
-    LLVMValueRef old = LLVMGetNamedGlobal(host, list);
-    if (old) {
-        ir_foreach_operand(k, LLVMGetInitializer(old)) list_add(entries, LLVMGetOperand(LLVMGetInitializer(old), k));
-        LLVMDeleteGlobal(old);
-    }
     LLVMValueRef entry = LLVMConstStructInContext(ir_context(), IR_VALUES(ir_i32(1), function, ir_null()), false);
-    list_add(entries, entry);
-    LLVMValueRef array = LLVMConstArray2(LLVMTypeOf(entry), (LLVMValueRef *)entries->pdata, entries->len);
-    LLVMValueRef global = LLVMAddGlobal(host, LLVMTypeOf(array), list);
-    LLVMSetInitializer(global, array);
-    LLVMSetLinkage(global, LLVMAppendingLinkage);
+    ir_append_to_list(host, list, entry);
 }
 
 void register_kernels(LLVMModuleRef host, GPtrArray *descriptors, unsigned warp_size) {

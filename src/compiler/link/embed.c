@@ -123,6 +123,8 @@ static void define_guard(LLVMModuleRef host) {
     LLVMTypeRef parameters[] = {ir_pointer(), ir_int(32)};
     LLVMSetVisibility(ir_declare(host, LINK_GUARD, ir_void(), parameters, 2), LLVMHiddenVisibility);
     LLVMValueRef function = ir_declare(host, "__wrap_" LINK_GUARD, ir_void(), parameters, 2);
+    // Under -flto, GNU ld does not tell the optimiser that --wrap will need it.
+    LLVMSetSection(ir_append_to_list(host, "llvm.compiler.used", function), "llvm.metadata");
     g_auto(LLVMBuilderRef) builder = begin_weak_function(function);
     LLVMValueRef cause =
         ir_string(host, "this kernel was not finished at the link; link with hdcc, and keep the section " UNIT_SECTION);

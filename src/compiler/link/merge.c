@@ -66,11 +66,21 @@ static void relax_module_flags(LLVMModuleRef module) {
     }
 }
 
+// With --coverage, a list of the notes' files ends each entry with the unit, which must not outlive the move.
+static void move_coverage_notes(LLVMModuleRef module, LLVMMetadataRef compile_unit) {
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.gcov");
+    g_autofree LLVMValueRef *entries = g_new0(LLVMValueRef, count + 1);
+    LLVMGetNamedMetadataOperands(module, "llvm.gcov", entries);
+    for (unsigned k = 0; k < count; k++)
+        LLVMReplaceMDNodeOperandWith(entries[k], LLVMGetMDNodeNumOperands(entries[k]) - 1, compile_unit);
+}
+
 static void prune(const struct loaded_unit *loaded, GHashTable *reached, LLVMMetadataRef compile_unit) {
     LLVMModuleRef module = loaded->module;
     LLVMSetModuleInlineAsm2(module, "", 0);
     relax_module_flags(module);
     ir_move_to_compile_unit(module, compile_unit);
+    move_coverage_notes(module, compile_unit);
     g_autoptr(GPtrArray) globals = globals_of_module(module);
     each(LLVMValueRef, global, globals) {
         if (LLVMIsAFunction(global) || LLVMIsAGlobalVariable(global)) LLVMSetComdat(global, NULL);
