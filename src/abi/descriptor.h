@@ -156,6 +156,8 @@ struct hd_cpu_scratch {
     void *shared;   // the kernel's shared_bytes plus the launch's, with HD_CPU_SHARED_MARGIN unused on each side
     void *frames;   // frame_bytes + T * frame_bytes_per_thread
     void *partials; // T * result_bytes, for a reduction
+    // The bytes of cache for each thread of the launch. A kernel that writes as many may store past the cache.
+    uint64_t cache_share;
 };
 
 struct hd_cpu_copy {

@@ -12,6 +12,7 @@
 #include "targets/cpu/mask_words.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"
+#include "targets/cpu/streaming.h"
 #include "targets/cpu/widen.h"
 
 static void print_shape(const char *name, struct shape shape) {
@@ -62,6 +63,8 @@ int main(int count, char **words) {
         keep_masks_as_words(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "gather-indices")) {
         narrow_gather_indices(function);
+    } else if (g_str_equal(pass, "streaming")) {
+        stream_outputs(function);
     } else {
         return EXIT_FAILURE;
     }

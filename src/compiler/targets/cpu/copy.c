@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "ir/source.h"
 #include "targets/cpu/fallback.h"
+#include "targets/cpu/streaming.h"
 #include "targets/cpu/vectorize.h"
 
 // A masked vector takes as long as about eight scalar iterations of a light kernel, and fewer of a heavy one.
@@ -66,6 +67,7 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
     *copy = (struct copy){.kernel = kernel, .isa = isa, .number = number};
     LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
     copy->is_huge = is_huge(thread);
+    copy->may_stream = number != HD_CPU_BASELINE && !copy->is_huge && may_stream(thread);
     copy->is_formula = isa->has_fma && is_one_long_formula(kernel, thread);
     copy->form_count = choose_forms(kernel, thread, isa, generator->warp_size, copy->forms);
     copy->is_fallback = number == HD_CPU_BASELINE && wanted_isa(generator, number + 1);

@@ -38,3 +38,6 @@ enum {
     PARAMETER_SHARED,
     PARAMETER_PARTIALS
 };
+
+// Some of the parameters of hd_cpu_copy.run.
+enum { ENTRY_ARGUMENTS = 0, ENTRY_SCRATCH = 4 };

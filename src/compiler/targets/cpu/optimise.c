@@ -9,6 +9,7 @@
 #include "targets/cpu/mask_words.h"
 #include "targets/cpu/permutes.h"
 #include "targets/cpu/store_order.h"
+#include "targets/cpu/streaming.h"
 
 // The code generator takes quadratic time in a block's length. To save registers, it also finishes one register's chain
 // of steps before it starts the next, as far as the block allows.
@@ -49,6 +50,7 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     if (copy->kernel->kind == HD_KERNEL_LAUNCH && !brief_pipeline(copy))
         ir_run_function_passes(function, "sink", machine);
     if (copy->isa->has_gathers) narrow_gather_indices(function);
+    if (copy->may_stream) stream_outputs(function);
     store_in_ascending_order(function, copy->isa->vector_bytes);
     ir_cut_long_blocks(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
     // Nothing else keeps the code generator from hoisting every constant.

@@ -11,7 +11,7 @@
 
 #define TALLY_MARK "hd.tally" // holds the tally's number, and where the array's address is in the arguments
 
-enum { MAX_TALLIES = 4, SHORT_LOOP = 24, ENTRY_ARGUMENTS = 0, ENTRY_SCRATCH = 4 };
+enum { MAX_TALLIES = 4, SHORT_LOOP = 24 };
 
 static bool is_blind_count(LLVMValueRef atomic) {
     if (!ir_is(atomic, LLVMAtomicRMW) || LLVMGetFirstUse(atomic) || LLVMGetVolatile(atomic)) return false;

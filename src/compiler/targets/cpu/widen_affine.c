@@ -13,6 +13,18 @@ static LLVMValueRef copy_once(const struct widener *widener, LLVMValueRef old) {
     return copy;
 }
 
+// The first lane's remainder comes with its quotient, so this saves a second division.
+static LLVMValueRef stays_below_divisor(LLVMBuilderRef builder, LLVMValueRef old, LLVMValueRef *operands,
+                                        LLVMValueRef last) {
+    bool is_signed = ir_is(old, LLVMSDiv) || ir_is(old, LLVMSRem);
+    LLVMValueRef rest = LLVMBuildBinOp(builder, is_signed ? LLVMSRem : LLVMURem, operands[0], operands[1], "");
+    LLVMValueRef last_rest = LLVMBuildAdd(builder, rest, LLVMBuildSub(builder, last, operands[0], ""), "");
+    LLVMValueRef is_below = LLVMBuildICmp(builder, LLVMIntULT, last_rest, operands[1], "");
+    if (!is_signed) return is_below;
+    LLVMValueRef signs = LLVMBuildOr(builder, operands[0], operands[1], "");
+    return both(builder, is_below, LLVMBuildICmp(builder, LLVMIntSGE, signs, LLVMConstNull(LLVMTypeOf(old)), ""));
+}
+
 static LLVMValueRef test_last_lane(const struct widener *widener, LLVMValueRef old, LLVMValueRef *operands,
                                    LLVMValueRef base, unsigned tests) {
     LLVMBuilderRef builder = widener->builder;
@@ -24,6 +36,8 @@ static LLVMValueRef test_last_lane(const struct widener *widener, LLVMValueRef o
         passed = LLVMBuildICmp(builder, tests & TEST_SIGNED_ORDER ? LLVMIntSLT : LLVMIntULT, stride > 0 ? first : last,
                                stride > 0 ? last : first, "");
     if (!(tests & TEST_ENDS)) return passed;
+    if (ir_is_division(old) && stride > 0)
+        return both(builder, passed, stays_below_divisor(builder, old, operands, last));
     operands[0] = last;
     LLVMValueRef actual = rebuild(builder, old, operands, LLVMTypeOf(old));
     return both(builder, passed,

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cache.h"
 #include "cgroup.h"
 #include "cores.h"
 #include "isa.h"
@@ -28,6 +29,7 @@ static hd_device *open_cpu(struct problem *problem) {
     struct thread_choice choice;
     if (!choose_isa(&isa, problem) || !choose_threads(limits.cpus, &choice, problem)) return NULL;
     configure_team(choice.threads, choice.cores);
+    measure_cache(choice.threads < choice.cores ? choice.threads : choice.cores);
 
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     name_processor(name, sizeof name);

@@ -38,6 +38,9 @@ enum hd_cpu_isa supported_isa(void) {
     return has(saved, SAVES_ZMM) && has(extended, level4) ? HD_CPU_AVX512 : HD_CPU_AVX2;
 }
 
+// Intel's server processors are known to lose by them until enough cores saturate the memory.
+bool streaming_pays(int cores) { return cores >= 8 || cpuid(0).b == signature_AMD_ebx; }
+
 void name_processor(char *name, size_t bytes) {
     struct registers brand[4] = {cpuid(0x80000002), cpuid(0x80000003), cpuid(0x80000004), {0}};
     const char *text = (const char *)brand;
@@ -48,6 +51,8 @@ void name_processor(char *name, size_t bytes) {
     else (void)snprintf(name, bytes, "x86-64 processor");
 }
 #else
+bool streaming_pays(int cores) { return (void)cores, false; }
+
 enum hd_cpu_isa supported_isa(void) { return HD_CPU_BASELINE; }
 
 void name_processor(char *name, size_t bytes) { (void)snprintf(name, bytes, "AArch64 processor"); }

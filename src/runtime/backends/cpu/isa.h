@@ -13,3 +13,6 @@ bool choose_isa(enum hd_cpu_isa *isa, struct problem *problem);
 
 // The processor's model name.
 void name_processor(char *name, size_t bytes);
+
+// Whether non-temporal stores help so many cores.
+bool streaming_pays(int cores);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../../failure.h"
+#include "cache.h"
 #include "stream.h"
 
 enum { HISTORY_WORD = 0, RACE_WORD = HD_KERNEL_STATE_WORDS - RACE_WORDS };
@@ -34,7 +35,7 @@ static void call_kernel(struct kernel_job *job, bool is_scalar, const struct buf
     const struct launch *launch = job->launch;
     char *start = scratch->start;
     struct hd_cpu_scratch parts = {start + HD_CPU_SHARED_MARGIN, start + job->frames_offset,
-                                   start + job->partials_offset};
+                                   start + job->partials_offset, job->cache_share};
     struct hd_failure failure;
     if (is_scalar) first = first_iteration(job, first), last = first_iteration(job, last);
     const struct hd_cpu_copy *copy = is_scalar ? &job->code->scalar : job->copy;
@@ -114,6 +115,7 @@ static void measure(struct kernel_job *job) {
     }
     job->job.size = (double)launch->count * (double)threads;
     job->job.has_costly_runs = job->code->has_costly_calls;
+    job->cache_share = cache_share(job->job.size);
     job->job.history = &kernel->state[HISTORY_WORD];
 
     threads = round_up(threads, HD_MAX_WARP_SIZE);

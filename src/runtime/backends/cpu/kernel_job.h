@@ -12,7 +12,8 @@ struct kernel_job {
     const struct hd_cpu_copy *copy;
     int64_t unit_count;
     int64_t row_length, row_units; // of an hd_for
-    struct problem *problem;       // filled in by the thread that stops the job
+    uint64_t cache_share;
+    struct problem *problem; // filled in by the thread that stops the job
 
     // A thread's scratch holds the three parts of hd_cpu_scratch, then any results that it is folding.
     size_t frames_offset, partials_offset, folding_offset, scratch_bytes;
