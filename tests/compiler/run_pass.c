@@ -12,6 +12,7 @@
 #include "targets/cpu/mask_words.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"
+#include "targets/cpu/store_groups.h"
 #include "targets/cpu/streaming.h"
 #include "targets/cpu/widen.h"
 
@@ -65,6 +66,9 @@ int main(int count, char **words) {
         narrow_gather_indices(function);
     } else if (g_str_equal(pass, "streaming")) {
         stream_outputs(function);
+    } else if (g_str_equal(pass, "groups") && widening.isa) {
+        group_stores(function, lanes);
+        function = widen(function, &widening);
     } else {
         return EXIT_FAILURE;
     }

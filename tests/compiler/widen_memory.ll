@@ -16,10 +16,12 @@ define void @f(i64 %vector, ptr %frame, ptr %p, ptr %q) {
 ; CHECK-NEXT: [[FROZEN:%[0-9]+]] = freeze <8 x i32> [[LOADED]]
   %quotient = sdiv i32 %index, %divisor
 ; CHECK: [[SAFE:%[0-9]+]] = select <8 x i1> %on, <8 x i32> [[FROZEN]], <8 x i32> splat (i32 1)
-; CHECK-NEXT: sdiv <8 x i32> {{.*}}, [[SAFE]]
+; CHECK: [[REAL:%[0-9]+]] = sitofp <8 x i32> [[SAFE]]
+; CHECK-NEXT: fdiv <8 x double> {{.*}}, [[REAL]]
+; CHECK-NEXT: [[QUOTIENT:%[0-9]+]] = fptosi
   store i32 %quotient, ptr %own
-; CHECK: store <8 x i32> %quotient
-; CHECK: call void @llvm.masked.store{{.*}}%quotient{{.*}} <8 x i1> %on
+; CHECK: store <8 x i32> [[QUOTIENT]]
+; CHECK: call void @llvm.masked.store{{.*}} [[QUOTIENT]],{{.*}} <8 x i1> %on
   ret void
 }
 declare i64 @hd_cpu_lane()

@@ -163,6 +163,7 @@ device_test(idle_lanes SERIAL)
 device_test(guard_pages)
 device_test(integers SERIAL)
 device_test(aggregates SERIAL)
+device_test(struct_arrays)
 
 # The C library
 device_test(math_exact SERIAL)

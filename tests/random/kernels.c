@@ -111,7 +111,9 @@ static void choose_ranges(Generator *generator, struct kernel *kernel) {
     kernel->dimensions = ONE_OF(generator, 1, 1, 1, 2, 2, 3);
     for (int k = 0; k < kernel->dimensions; k++) {
         struct axis *axis = &kernel->axes[k];
-        axis->count = k ? 1 + below(generator, 3) : ONE_OF(generator, 1, 7, 16, 33, 64, 77, 100, 131, 259);
+        axis->count = k ? 1 + below(generator, 3) : ONE_OF(generator, 1, 3, 7, 16, 33, 64, 77, 100, 131, 259);
+        // Rows this short may leave the lanes to the next loop out.
+        if (k == 1 && kernel->axes[0].count <= 3) axis->count = ONE_OF(generator, 2, 19, 37, 70);
         axis->step = ONE_OF(generator, 1, 1, 1, 1, 2, 3, 4, 16);
         axis->slack = below(generator, (int)axis->step);
         axis->is_hidden = chance(generator, 55);
@@ -131,6 +133,7 @@ static struct kernel random_outline(Generator *generator, unsigned number, bool 
         kernel.output_types[k] = k ? integer_type(generator) : chance(generator, 10) ? U64 : U32;
         kernel.output_strides[k] = k || chance(generator, 15) ? ONE_OF(generator, 1, 1, 1, -1, 2, 3, -2) : 1;
     }
+    kernel.fills_gaps = chance(generator, 70);
     kernel.shared_type = integer_type(generator);
     kernel.shared_form = below(generator, SHARED_FORMS);
     if (chance(generator, 15)) kernel.reduction = ONE_OF(generator, ADD, ADD, XOR, OR, MINIMUM, MAXIMUM);

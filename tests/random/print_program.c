@@ -146,8 +146,10 @@ static void expect_array(GString *text, const struct kernel *kernel, int array, 
     enum type unsigned_type = array < OUTPUTS ? kernel->output_types[array] | 1 : U32;
     for (int64_t k = 0; k < count; k++) {
         int64_t id = stride > 0 ? k : count - 1 - k;
-        uint64_t bits = wrap(unsigned_type, values[id]);
-        if (bits) g_string_append_printf(text, ELEMENT_FORMAT, kernel->number, array, id * stride, bits);
+        for (int member = 0; member < (array < OUTPUTS ? written_members(kernel, (uint64_t)array) : 1); member++) {
+            uint64_t bits = wrap(unsigned_type, values[id] * (uint64_t)(member + 1));
+            if (bits) g_string_append_printf(text, ELEMENT_FORMAT, kernel->number, array, id * stride + member, bits);
+        }
     }
 }
 

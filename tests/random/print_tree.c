@@ -192,7 +192,14 @@ void print_statement(Printer *printer, const Node *node) {
     case WRITE_SHARED: print(printer, "shared[thread] = %e;", a); break;
     case WRITE_OUTPUT:
         print_output(printer, node);
-        print(printer, " = %e;", a);
+        print(printer, " = %e", a);
+        for (int64_t member = written_members(printer->kernel, node->value) - 1; member; member--) {
+            print(printer, ", (&");
+            print_output(printer, node);
+            print(printer, ")[%l] = (u64)%l * ", member, member + 1);
+            print_output(printer, node);
+        }
+        print(printer, ";");
         break;
     case REDUCE: print_reduction(printer, a); break;
     case ATOMIC_ADD:

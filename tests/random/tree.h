@@ -87,6 +87,7 @@ struct kernel {
     GPtrArray *helpers;
     enum type output_types[OUTPUTS], shared_type, total_type;
     int output_strides[OUTPUTS];
+    bool fills_gaps; // a write to an output with a stride above 1 puts multiples of its value in the elements after it
     enum kind reduction; // CONSTANT for none
 };
 
@@ -103,6 +104,10 @@ void program_free(struct program *program);
 static inline bool is_real(enum type type) { return type >= F32; }
 static inline bool is_signed(enum type type) { return type % 2 == 0 || is_real(type); }
 static inline unsigned type_bits(enum type type) { return is_real(type) ? 64 : 8u << type / 2; }
+
+static inline int written_members(const struct kernel *kernel, uint64_t output) {
+    return kernel->fills_gaps ? MAX(kernel->output_strides[output], 1) : 1;
+}
 
 // Every value is kept extended to 64 bits as its type says.
 uint64_t wrap(enum type type, uint64_t value);

@@ -29,7 +29,8 @@ static void emit_step(struct linearizer *linearizer, const struct step *step, LL
 
 // A gather is no faster without its mask.
 static bool accesses_memory_by_lane(LLVMValueRef instruction, const void *shapes) {
-    LLVMValueRef pointer = ir_accessed_pointer(instruction);
+    LLVMValueRef pointer =
+        LLVMIsAMemIntrinsic(instruction) ? LLVMGetOperand(instruction, 0) : ir_accessed_pointer(instruction);
     bool is_gather = ir_is(instruction, LLVMLoad) && ir_accessed_bytes(instruction) >= 4 &&
                      shape_of(shapes, pointer).kind == SHAPE_VARYING;
     return pointer && !is_uniform(shapes, pointer) && !is_gather;

@@ -20,6 +20,13 @@ bool is_plain_access(LLVMValueRef instruction) {
     return !LLVMGetVolatile(instruction) && LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
+bool packs_like_array(LLVMValueRef access) {
+    LLVMTypeRef type = LLVMTypeOf(ir_is(access, LLVMStore) ? LLVMGetOperand(access, 0) : access);
+    uint64_t bytes = ir_size_of(ir_module_of(access), type);
+    if (!is_simple_type(type) || bytes > 8) return false;
+    return LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) == 8 * bytes;
+}
+
 uint64_t private_stride(LLVMValueRef alloca) { return round_up(ir_alloca_bytes(alloca), LLVMGetAlignment(alloca)); }
 
 // 0 for a type that cannot have a stride.

@@ -26,5 +26,7 @@ bool shape_is_packed(const Shapes *shapes, struct shape shape, LLVMValueRef valu
 bool is_simple_type(LLVMTypeRef type);
 // Whether a load or store is neither volatile nor atomic.
 bool is_plain_access(LLVMValueRef instruction);
+// Whether a vector of what it loads or stores lies in memory as an array does.
+bool packs_like_array(LLVMValueRef access);
 // The distance between two lanes' copies of a private variable.
 uint64_t private_stride(LLVMValueRef alloca);

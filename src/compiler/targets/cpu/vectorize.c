@@ -11,6 +11,7 @@
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/prefetch.h"
 #include "targets/cpu/private_arrays.h"
+#include "targets/cpu/store_groups.h"
 
 static void bind_self(LLVMValueRef function) {
     LLVMValueRef self = NULL;
@@ -52,6 +53,7 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     simplify_extremes(function);
     prefetch_next_tiles(function);
     prepare_control_flow(function);
+    group_stores(function, widening->lanes);
     report_divergent_loops(&widening->steps, function, widening->lanes);
     function = widen(linearize(function, widening->lanes), widening);
     lower_block_atomics(function);

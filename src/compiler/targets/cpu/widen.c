@@ -80,7 +80,7 @@ static struct wide widen_instruction(struct widener *widener, LLVMValueRef old) 
     else if (ir_is(old, LLVMLoad) || ir_is(old, LLVMStore)) wide.vector = widen_access(widener, old);
     else if (ir_is(old, LLVMAtomicRMW)) wide.vector = widen_atomic(widener, old);
     else if (ir_is(old, LLVMFence)) ir_insert_copy(widener->builder, old);
-    else wide.vector = widen_operation(widener, old);
+    else if (!widen_whole_structs(widener, old)) wide.vector = widen_operation(widener, old);
     return wide;
 }
 

@@ -1,6 +1,8 @@
 // Loads and stores. A lane that is off never touches memory.
 #include "targets/cpu/widener.h"
 
+#include "targets/cpu/store_groups.h"
+
 // Up to this many elements apart, one long load and a shuffle beat a gather.
 enum { LARGEST_SHUFFLED_STRIDE = 4 };
 
@@ -46,7 +48,7 @@ static LLVMValueRef call_masked(LLVMBuilderRef builder, const struct access *acc
     return value ? NULL : LLVMBuildFreeze(builder, call, "");
 }
 
-// One run of lanes, `step` elements apart. Only a step of 1 or -1 may be masked, or stored.
+// One run of lanes, whose elements follow one another upwards or downwards.
 static LLVMValueRef access_run(struct widener *widener, const struct access *access, unsigned piece, bool is_masked) {
     LLVMBuilderRef builder = widener->builder;
     unsigned pieces = piece_count(widener, access->shape), span = widener->width / pieces;
@@ -65,11 +67,9 @@ static LLVMValueRef access_run(struct widener *widener, const struct access *acc
         like_original(ir_store(builder, value, pointer, alignment), access);
         return NULL;
     } else {
-        loaded =
-            ir_load(builder, LLVMVectorType(access->type, (span - 1) * (unsigned)ABS(step) + 1), pointer, alignment);
-        if (ABS(step) == 1) like_original(loaded, access);
+        loaded = like_original(ir_load(builder, LLVMVectorType(access->type, span), pointer, alignment), access);
     }
-    return loaded ? build_slice(builder, loaded, lowest * ABS(step), step, span) : NULL;
+    return loaded ? build_slice(builder, loaded, lowest, step, span) : NULL;
 }
 
 static LLVMValueRef access_runs(struct widener *widener, const struct access *access, bool is_masked) {
@@ -195,7 +195,17 @@ static LLVMValueRef load_repeated(struct widener *widener, const struct access *
 typedef LLVMValueRef strategy(struct widener *widener, const struct access *access);
 
 static LLVMValueRef load_and_shuffle(struct widener *widener, const struct access *access) {
-    return access_runs(widener, access, false);
+    LLVMValueRef runs[MAX_GROUPS];
+    unsigned pieces = piece_count(widener, access->shape);
+    for (unsigned k = 0; k < pieces; k++)
+        runs[k] = load_members(widener, access->type, base_of(widener, access->pointer, k, pieces),
+                               (unsigned)(access->shape.stride / access->bytes), widener->width / pieces);
+    return build_concatenation(widener->builder, runs, pieces);
+}
+
+static bool is_near(const struct access *access) {
+    int64_t stride = access->shape.stride;
+    return stride % access->bytes == 0 && stride > 0 && stride / access->bytes <= LARGEST_SHUFFLED_STRIDE;
 }
 
 static strategy *strategy_for_affine(const struct widener *widener, const struct access *access) {
@@ -203,15 +213,12 @@ static strategy *strategy_for_affine(const struct widener *widener, const struct
     if (stride == access->bytes || stride == -access->bytes) return access_consecutive;
     if (access->value) return NULL;
     if (!stride) return load_repeated;
-    bool is_near = stride % access->bytes == 0 && stride > 0 && stride / access->bytes <= LARGEST_SHUFFLED_STRIDE;
-    return is_near && !widener->mask ? load_and_shuffle : NULL;
+    return is_near(access) && !widener->mask ? load_and_shuffle : NULL;
 }
 
-// Whether a vector of the type lies in memory as an array of it does.
-static bool packs_like_array(const struct access *access) {
-    if (!is_simple_type(access->type) || access->bytes > 8) return false;
-    return LLVMGetTypeKind(access->type) != LLVMIntegerTypeKind ||
-           LLVMGetIntTypeWidth(access->type) == 8 * access->bytes;
+static bool is_fast_but_at_edges(struct widener *widener, const struct access *access) {
+    if (access->shape.kind != SHAPE_AFFINE || !is_nearly_always_full(widener)) return false;
+    return access->value ? stores_left_in_group(access->old) != 0 : is_near(access);
 }
 
 LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old) {
@@ -220,14 +227,14 @@ LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old) {
     access.type = LLVMTypeOf(access.value ? access.value : old);
     access.bytes = (int64_t)ir_size_of(ir_module_of(old), access.type);
     access.shape = shape_of(widener->shapes, access.pointer);
-    if (!is_plain_access(old) || !packs_like_array(&access)) return widen_serially(widener, old);
+    if (!is_plain_access(old) || !packs_like_array(old)) return widen_serially(widener, old);
     if (access.value && shape_is_uniform(access.shape)) {
         store_once(widener, &access);
         return NULL;
     }
-    if (access.value && widen_packing_store(widener, old)) return NULL;
+    if (access.value && (widen_grouped_store(widener, old) || widen_packing_store(widener, old))) return NULL;
     strategy *fast = access.shape.kind == SHAPE_AFFINE ? strategy_for_affine(widener, &access) : NULL;
-    if (!fast) return access_scattered(widener, &access, false);
+    if (!fast) return access_scattered(widener, &access, is_fast_but_at_edges(widener, &access));
     if (!access.shape.is_guarded) return fast(widener, &access);
     struct fork fork = fork_begin(widener, guard_of(widener, access.pointer));
     fork_otherwise(widener, &fork, fast(widener, &access));

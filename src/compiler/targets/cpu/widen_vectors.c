@@ -9,7 +9,7 @@ static unsigned length_of(LLVMValueRef vector) { return LLVMGetVectorSize(LLVMTy
 
 static LLVMValueRef shuffle(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b, int64_t first, int64_t step,
                             unsigned count) {
-    LLVMValueRef indices[HD_MAX_WARP_SIZE];
+    g_autofree LLVMValueRef *indices = g_new(LLVMValueRef, count);
     for (unsigned k = 0; k < count; k++) {
         int64_t index = first + step * k;
         indices[k] = index < 2 * (int64_t)length_of(a) ? ir_i32(index) : LLVMGetPoison(ir_int(32));
@@ -53,6 +53,8 @@ bool comes_from_bits(LLVMValueRef flags) {
     if (LLVMIsConstant(flags)) return !LLVMIsUndef(flags);
     return ir_is(flags, LLVMBitCast) && ir_has_kind(LLVMGetOperand(flags, 0), LLVMIntegerTypeKind);
 }
+
+bool is_nearly_always_full(struct widener *widener) { return widener->mask && comes_from_bits(mask_vector(widener)); }
 
 LLVMValueRef flags_of(const struct widener *widener, LLVMValueRef bits) {
     LLVMValueRef narrow = LLVMBuildTruncOrBitCast(widener->builder, bits, ir_int(widener->width), "");

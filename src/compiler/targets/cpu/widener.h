@@ -61,6 +61,8 @@ LLVMValueRef bits_of(LLVMBuilderRef builder, LLVMValueRef flags);
 LLVMValueRef flags_of(const struct widener *widener, LLVMValueRef bits);
 // Whether such a vector was worked out as a scalar.
 bool comes_from_bits(LLVMValueRef flags);
+// Whether the mask comes from the index. Most vectors then take the copy of the code that has none.
+bool is_nearly_always_full(struct widener *widener);
 // The i64 with its lowest `count` bits set, where `count` is unsigned and may be any size.
 LLVMValueRef bits_below(LLVMBuilderRef builder, LLVMValueRef count, unsigned limit);
 LLVMValueRef build_any(LLVMBuilderRef builder, LLVMValueRef flags);
@@ -101,6 +103,15 @@ LLVMValueRef widen_affine_comparison(struct widener *widener, LLVMValueRef old);
 LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old);
 
 LLVMValueRef load_for_group(struct widener *widener, LLVMValueRef old, unsigned piece);
+
+// widen_groups.c
+
+// `count` elements that are `step` apart.
+LLVMValueRef load_members(struct widener *widener, LLVMTypeRef type, LLVMValueRef first, unsigned step, unsigned count);
+// Gives false unless this copies or fills neighbouring structs, which is then done at once.
+bool widen_whole_structs(struct widener *widener, LLVMValueRef old);
+// Gives false unless the store is made with the others of its group.
+bool widen_grouped_store(struct widener *widener, LLVMValueRef old);
 
 // widen_leading.c
 
