@@ -1,8 +1,6 @@
 #include "driver/link.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "driver/clang.h"
 #include "driver/process.h"
@@ -36,17 +34,6 @@ static const char *keeping_symbols(const char *word) {
     for (char **flag = flags + 1; *flag; flag++)
         if (!word_in(STRIPS, *flag)) g_string_append_printf(kept, ",%s", *flag);
     return g_str_equal(kept->str, "-Wl") ? NULL : g_intern_string(kept->str);
-}
-
-static int run_silently(GPtrArray *words) {
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC), out = dup(STDOUT_FILENO), errors = dup(STDERR_FILENO);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    int status = run_program(words);
-    dup2(out, STDOUT_FILENO);
-    dup2(errors, STDERR_FILENO);
-    close(nowhere), close(out), close(errors);
-    return status;
 }
 
 // A link that only shows which objects and symbols the linker takes. Gives its output, which may not exist.

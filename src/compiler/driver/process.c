@@ -64,10 +64,12 @@ static sigset_t block_signals(void) {
     return before;
 }
 
-static int start_child(char **words, const char *input) {
+static int start_child(char **words, const char *input, bool is_silent) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (input) posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0);
+    for (int stream = STDOUT_FILENO; is_silent && stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
     sigset_t before = block_signals();
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -95,7 +97,7 @@ static void remove_drafts(const char *output) {
     }
 }
 
-int run_program_on(GPtrArray *words, const char *input) {
+static int run(GPtrArray *words, const char *input, bool is_silent) {
     g_autoptr(GPtrArray) owned = words;
     size_t bytes = 0;
     each(const char *, word, words) bytes += strlen(word) + 1 + sizeof word;
@@ -103,7 +105,7 @@ int run_program_on(GPtrArray *words, const char *input) {
     char **all = (char **)words->pdata;
     g_autofree char *text = bytes > LONGEST_COMMAND ? quote_words(all + 1) : NULL;
     g_autofree char *file = text ? g_strconcat("@", temporary_text(text), NULL) : NULL;
-    int status = 0, failure = start_child(file ? (char *[]){all[0], file, NULL} : all, input);
+    int status = 0, failure = start_child(file ? (char *[]){all[0], file, NULL} : all, input, is_silent);
     if (failure) {
         error_at(NOWHERE, "cannot run '%s': %s", all[0], g_strerror(failure));
         return EXIT_FAILURE;
@@ -113,12 +115,14 @@ int run_program_on(GPtrArray *words, const char *input) {
     if (WIFEXITED(status)) return WEXITSTATUS(status);
     // As when the output goes to `head`, which is no fault.
     if (WTERMSIG(status) == SIGPIPE) raise(SIGPIPE);
-    error_at(NOWHERE, "'%s' was stopped: %s", all[0], g_strsignal(WTERMSIG(status)));
+    if (!is_silent) error_at(NOWHERE, "'%s' was stopped: %s", all[0], g_strsignal(WTERMSIG(status)));
     if (unfinished_output) remove_drafts(unfinished_output);
     return EXIT_FAILURE;
 }
 
-int run_program(GPtrArray *words) { return run_program_on(words, NULL); }
+int run_program(GPtrArray *words) { return run(words, NULL, false); }
+int run_program_on(GPtrArray *words, const char *input) { return run(words, input, false); }
+int run_silently(GPtrArray *words) { return run(words, NULL, true); }
 
 static G_NORETURN void refuse_folder(const GError *error) {
     error_at(NOWHERE, "%s", error->message);

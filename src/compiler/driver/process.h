@@ -11,6 +11,8 @@ void clean_up_on_exit(void);
 int run_program(GPtrArray *words);
 // The same, with a file as standard input.
 int run_program_on(GPtrArray *words, const char *input);
+// The same, with all that the program prints thrown away.
+int run_silently(GPtrArray *words);
 
 // A folder that is emptied and removed when hdcc exits or is interrupted. It becomes TMPDIR for other programs.
 const char *temporary_folder(void);
