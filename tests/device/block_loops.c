@@ -54,7 +54,8 @@ static void strides_from(unsigned first, const int *values) {
 static void scans_and_sums(const int *values, int threads) {
     int *running = ZEROED(int, BLOCKS *threads), *sums = ZEROED(int, BLOCKS);
     hd_launch(BLOCKS, threads, threads * sizeof(int)) {
-        int *cells = hd_shared_memory(), t = (int)hd_thread_idx().x, count = (int)hd_block_dim().x;
+        volatile int *cells = hd_shared_memory();
+        int t = (int)hd_thread_idx().x, count = (int)hd_block_dim().x;
         cells[t] = values[hd_global_idx().x];
         hd_barrier();
         for (int distance = 1; distance < count; distance *= 2) {

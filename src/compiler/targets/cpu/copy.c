@@ -112,13 +112,12 @@ void vectorize_copy(const struct generator *generator, struct copy *copy) {
         struct form form = copy->forms[k];
         bool reports = generator->job->settings->report && k == 0 && is_widest && !copy->is_scalar;
         if (reports && copy->kernel->kind == HD_KERNEL_LAUNCH) report_block_shape(copy->kernel, form);
-        struct widening widening = {{form.width, form.group ? form.group : form.width},
-                                    copy->isa,
-                                    true,
-                                    0,
-                                    {.reported = reports ? reported : NULL},
-                                    most_vectors(copy->kernel, form),
-                                    copy->kernel->shared_bytes};
+        struct widening widening = {.lanes = {form.width, form.group ? form.group : form.width},
+                                    .isa = copy->isa,
+                                    .has_frame = true,
+                                    .steps.reported = reports ? reported : NULL,
+                                    .most_vectors = most_vectors(copy->kernel, form),
+                                    .shared_bytes = copy->kernel->shared_bytes};
         struct frames frames;
         copy->vectors[k] = vectorize(copy->vectors[k], &widening, &frames, generator->machine);
         if (!copy->is_scalar) copy->scalar_row_limit = scalar_row_limit(copy, &widening.steps);

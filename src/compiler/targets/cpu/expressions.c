@@ -10,6 +10,11 @@ bool is_arithmetic(LLVMValueRef value) {
            ir_is(value, LLVMGetElementPtr);
 }
 
+bool is_conjunction(LLVMValueRef condition) {
+    return ir_is(condition, LLVMAnd) ||
+           (ir_is(condition, LLVMSelect) && LLVMGetOperand(condition, 2) == ir_bool(false));
+}
+
 // The builder folds constants, and so builds nothing.
 static LLVMValueRef evaluate(LLVMValueRef value, LLVMValueRef variable, int64_t number, unsigned depth) {
     if (value == variable || ir_callee(value) == variable) return ir_constant(LLVMTypeOf(value), number);

@@ -3,6 +3,8 @@
 #include "targets/cpu/expressions.h"
 #include "targets/cpu/shape_rules.h"
 
+enum { DEEPEST_CONJUNCTION = 4 };
+
 enum course { COURSE_UNKNOWN, COURSE_SAME, COURSE_ENDS_TRUE, COURSE_ENDS_FALSE };
 
 // Whether each vector's value is at least that of the one before, or at most, and none is negative.
@@ -18,6 +20,7 @@ static bool is_monotonic(const struct vector_loop *loop, LLVMValueRef value, boo
 }
 
 static enum course course_of(const struct vector_loop *loop, LLVMValueRef condition) {
+    if (ir_is(condition, LLVMFreeze)) condition = LLVMGetOperand(condition, 0);
     if (is_same_for_all_vectors(loop, condition)) return COURSE_SAME;
     if (is_monotonic(loop, condition, true)) return COURSE_ENDS_TRUE;
     if (is_monotonic(loop, condition, false)) return COURSE_ENDS_FALSE;
@@ -40,46 +43,65 @@ static bool has_effect(LLVMBasicBlockRef block) {
     return false;
 }
 
-// Which way later vectors leave a block, if they do nothing in it.
-static enum course course_through(const struct vector_loop *loop, LLVMBasicBlockRef block) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (!ir_is(branch, LLVMBr) || has_effect(block)) return COURSE_UNKNOWN;
-    return LLVMIsConditional(branch) ? course_of(loop, LLVMGetCondition(branch)) : COURSE_SAME;
+// Of `a && b`, the second part counts only where it cannot be poison.
+static LLVMValueRef part_that_ends_false(const struct vector_loop *loop, LLVMValueRef condition, unsigned depth) {
+    if (course_of(loop, condition) == COURSE_ENDS_FALSE) return condition;
+    bool is_and = ir_is(condition, LLVMAnd);
+    if (!depth || !is_conjunction(condition)) return NULL;
+    LLVMValueRef first = part_that_ends_false(loop, LLVMGetOperand(condition, 0), depth - 1);
+    return first || !is_and ? first : part_that_ends_false(loop, LLVMGetOperand(condition, 1), depth - 1);
 }
 
-static void note_course(LLVMBasicBlockRef block, enum course course, LLVMValueRef is_busy) {
+// Which way later vectors leave a block, if they do nothing in it. Once `sign` has come to its end, so has the branch.
+struct way {
+    enum course course;
+    LLVMValueRef sign;
+    bool follows_number;
+};
+
+static struct way way_through(const struct vector_loop *loop, LLVMBasicBlockRef block) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    g_auto(LLVMBuilderRef) builder = ir_builder_before(branch);
-    LLVMValueRef strays = course == COURSE_UNKNOWN ? ir_bool(true) : LLVMGetCondition(branch);
-    if (course == COURSE_ENDS_TRUE) strays = LLVMBuildNot(builder, strays, "");
+    if (block == loop->latch || !ir_is(branch, LLVMBr) || has_effect(block)) return (struct way){0};
+    if (!LLVMIsConditional(branch)) return (struct way){.course = COURSE_SAME};
+    LLVMValueRef condition = LLVMGetCondition(branch);
+    enum course course = course_of(loop, condition);
+    if (course != COURSE_UNKNOWN) return (struct way){course, condition, course != COURSE_SAME};
+    LLVMValueRef part = part_that_ends_false(loop, condition, DEEPEST_CONJUNCTION);
+    if (part) return (struct way){COURSE_ENDS_FALSE, part, true};
+    // A vector that has finished has nothing to do either, but says nothing about those after it.
+    return (struct way){LLVMGetSuccessor(branch, 0) == loop->latch ? COURSE_ENDS_FALSE : COURSE_UNKNOWN, condition,
+                        false};
+}
+
+static void note_way(LLVMBasicBlockRef block, const struct way *way, LLVMValueRef is_busy) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetBasicBlockTerminator(block));
+    LLVMValueRef strays = way->course == COURSE_UNKNOWN ? ir_bool(true) : way->sign;
+    if (way->course == COURSE_ENDS_TRUE) strays = LLVMBuildNot(builder, strays, "");
     LLVMBuildStore(builder, LLVMBuildOr(builder, ir_load_local(builder, is_busy), strays, "busy"), is_busy);
 }
 
 void stop_at_idle_vector(const struct vector_loop *loop) {
-    LLVMBasicBlockRef latch = loop->latch;
-    g_autoptr(GPtrArray) path = list_new();
-    g_autoptr(GHashTable) courses = map_new();
-    bool depends_on_vector = false;
+    g_autoptr(GPtrArray) path = list_new(), ways = g_ptr_array_new_with_free_func(g_free);
+    bool follows_number = false;
     list_add(path, loop->counted.body);
     each(LLVMBasicBlockRef, block, path) {
-        enum course course = block == latch ? COURSE_UNKNOWN : course_through(loop, block);
-        map_put(courses, block, GINT_TO_POINTER(course));
-        depends_on_vector |= course > COURSE_SAME;
+        struct way way = way_through(loop, block);
+        list_add(ways, g_memdup2(&way, sizeof way));
+        follows_number |= way.follows_number;
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         ir_foreach_successor(k, branch)
-            if (course == COURSE_SAME || course == (k ? COURSE_ENDS_FALSE : COURSE_ENDS_TRUE))
+            if (way.course == COURSE_SAME || way.course == (k ? COURSE_ENDS_FALSE : COURSE_ENDS_TRUE))
                 list_add_once(path, LLVMGetSuccessor(branch, k));
     }
-    if (!depends_on_vector || !list_has(path, latch)) return;
+    if (!follows_number || !list_has(path, loop->latch)) return;
 
-    LLVMValueRef is_busy = ir_local(LLVMGetBasicBlockParent(latch), ir_int(1), "busy");
+    LLVMValueRef is_busy = ir_local(LLVMGetBasicBlockParent(loop->latch), ir_int(1), "busy");
     g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetBasicBlockTerminator(loop->counted.body));
     LLVMBuildStore(builder, ir_bool(false), is_busy);
-    each(LLVMBasicBlockRef, block, path) {
-        enum course course = (enum course)GPOINTER_TO_INT(map_get(courses, block));
-        if (block != latch && course != COURSE_SAME) note_course(block, course, is_busy);
-    }
-    LLVMValueRef back = LLVMGetBasicBlockTerminator(latch);
+    each(struct way *, way, ways)
+        if (path->pdata[way_at] != loop->latch && way->course != COURSE_SAME)
+            note_way(path->pdata[way_at], way, is_busy);
+    LLVMValueRef back = LLVMGetBasicBlockTerminator(loop->latch);
     LLVMPositionBuilderBefore(builder, back);
     LLVMSetCondition(back, LLVMBuildAnd(builder, LLVMGetCondition(back), ir_load_local(builder, is_busy), ""));
 }

@@ -71,7 +71,6 @@ static void prefetch_for(const struct tile_loop *tiles, LLVMValueRef load, LLVMV
 }
 
 void prefetch_next_tiles(LLVMValueRef function) {
-    if (!ir_function_calls(function, PRIMITIVE_BARRIER)) return;
     g_autoptr(Cfg) cfg = cfg_new(function);
     each(struct cfg_loop *, loop, cfg->loops) {
         g_autoptr(GPtrArray) counters = list_new(), steps = list_new(), loads = list_new(), barriers = list_new();

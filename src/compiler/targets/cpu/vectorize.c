@@ -51,7 +51,8 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     if (widening->lanes.width > 1) interleave_private_arrays(function, widening->lanes.width, &widening->frame_bytes);
     if (widening->has_frame) mark_block_atomics(function, LLVMGetParam(function, PARAMETER_SHARED));
     simplify_extremes(function);
-    prefetch_next_tiles(function);
+    widening->has_barriers = ir_function_calls(function, PRIMITIVE_BARRIER);
+    if (widening->has_barriers) prefetch_next_tiles(function);
     prepare_control_flow(function);
     group_stores(function, widening->lanes);
     report_divergent_loops(&widening->steps, function, widening->lanes);
@@ -59,8 +60,7 @@ LLVMValueRef vectorize(LLVMValueRef function, struct widening *widening, struct 
     lower_block_atomics(function);
     skip_idle_atomics(function);
     // Dead and trivial values would otherwise be kept across barriers.
-    if (ir_function_calls(function, PRIMITIVE_BARRIER))
-        ir_run_function_passes(function, "instsimplify,simplifycfg,early-cse,adce", machine);
+    if (widening->has_barriers) ir_run_function_passes(function, "instsimplify,simplifycfg,early-cse,adce", machine);
     frames->bytes = widening->frame_bytes;
     return split_into_phases(function, frames, widening);
 }

@@ -10,6 +10,7 @@ struct widening {
     bool has_frame;       // private variables go to the frame parameter, rather than the stack
     uint64_t frame_bytes; // how much of the frame is used, before and after
     struct slow_steps steps;
+    bool has_barriers;
     unsigned most_vectors; // that a block may have; 0 for an hd_for
     uint64_t shared_bytes; // of the kernel's own hd_shared variables
 };

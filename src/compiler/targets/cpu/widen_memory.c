@@ -227,7 +227,10 @@ LLVMValueRef widen_access(struct widener *widener, LLVMValueRef old) {
     access.type = LLVMTypeOf(access.value ? access.value : old);
     access.bytes = (int64_t)ir_size_of(ir_module_of(old), access.type);
     access.shape = shape_of(widener->shapes, access.pointer);
-    if (!is_plain_access(old) || !packs_like_array(old)) return widen_serially(widener, old);
+    // In shared memory, volatile only keeps a warp's accesses in order, which a vector's are.
+    bool is_plain = is_plain_access(old) || (LLVMGetOrdering(old) == LLVMAtomicOrderingNotAtomic &&
+                                             is_in_shared_memory(widener, access.pointer));
+    if (!is_plain || !packs_like_array(old)) return widen_serially(widener, old);
     if (access.value && shape_is_uniform(access.shape)) {
         store_once(widener, &access);
         return NULL;

@@ -1,6 +1,8 @@
 // Whether any or all lanes are on. Where a mask compares an index with a bound, one lane of each group decides.
 #include "targets/cpu/widener.h"
 
+#include "targets/cpu/expressions.h"
+
 enum { DEEPEST_CONJUNCTION = 4, LARGEST_STRIDE = 1 << 16 };
 
 struct comparison {
@@ -87,10 +89,6 @@ static LLVMValueRef ask_groups(const struct widener *widener, LLVMValueRef mask,
     return answer;
 }
 
-static bool is_conjunction(LLVMValueRef mask) {
-    return ir_is(mask, LLVMAnd) || (ir_is(mask, LLVMSelect) && LLVMGetOperand(mask, 2) == ir_bool(false));
-}
-
 // The second operand may be poison where the first is false.
 static LLVMValueRef ask_all_groups(const struct widener *widener, LLVMValueRef mask, unsigned depth) {
     LLVMValueRef answer = ask_groups(widener, mask, true);
@@ -105,7 +103,19 @@ LLVMValueRef widen_all(struct widener *widener, LLVMValueRef mask) {
     return answer ? answer : build_all(widener->builder, vector_of(widener, mask));
 }
 
+// Adds each comparison that some lane must pass for any to be on. That changes nothing, but lets a phase see that later
+// vectors are idle too.
+static LLVMValueRef with_parts(const struct widener *widener, LLVMValueRef answer, LLVMValueRef mask, unsigned depth) {
+    if (depth && is_conjunction(mask))
+        return with_parts(widener, with_parts(widener, answer, LLVMGetOperand(mask, 0), depth - 1),
+                          LLVMGetOperand(mask, 1), depth - 1);
+    LLVMValueRef part = ir_is(mask, LLVMICmp) ? ask_groups(widener, mask, false) : NULL;
+    return part ? LLVMBuildAnd(widener->builder, answer, LLVMBuildFreeze(widener->builder, part, ""), "") : answer;
+}
+
 LLVMValueRef widen_any(struct widener *widener, LLVMValueRef mask) {
     LLVMValueRef answer = ask_groups(widener, mask, false);
-    return answer ? answer : build_any(widener->builder, vector_of(widener, mask));
+    if (answer) return answer;
+    answer = build_any(widener->builder, vector_of(widener, mask));
+    return widener->options->has_barriers ? with_parts(widener, answer, mask, DEEPEST_CONJUNCTION) : answer;
 }
