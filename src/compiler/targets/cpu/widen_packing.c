@@ -105,7 +105,7 @@ static LLVMValueRef pack_register(const struct widener *widener, LLVMValueRef va
         LLVMValueRef mask = LLVMBuildBitCast(builder, LLVMBuildTrunc(builder, bits, ir_int(lanes), ""),
                                              LLVMVectorType(ir_int(1), lanes), "");
         return ir_call_intrinsic(builder, "llvm.experimental.vector.compress", IR_TYPES(type),
-                                 IR_VALUES(values, mask, LLVMConstNull(type)));
+                                 IR_VALUES(values, mask, LLVMGetPoison(type)));
     }
     LLVMValueRef row = ir_advance(builder, order_table(ir_current_module(builder), lanes),
                                   LLVMBuildMul(builder, bits, ir_i64(WORDS), ""));
