@@ -207,3 +207,7 @@ gpu_kit_add(device/huge_ranges COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/hug
 device_test(queues SERIAL)
 device_test(host_threads)
 device_test(process_life)
+if(emulator)
+  # qemu 7.2 aborts when the child of a process with threads starts one.
+  set_property(TEST device/process_life-O0-baseline device/process_life-O2-baseline APPEND PROPERTY ENVIRONMENT HEDDLE_THREADS=1)
+endif()

@@ -26,7 +26,7 @@ succeeds cmake --build build
 runs_programs build qemu-aarch64
 
 # These depend most on the calling convention.
-for name in capture_locals aggregates math_complex; do
+for name in capture_locals aggregates array_copies; do
     is_silent prefix/bin/hdcc --target=aarch64-linux-gnu -O2 -D_GNU_SOURCE "-I$tests/support" "$tests/device/$name.c" -o $name
     for device in cpu check; do succeeds env HEDDLE_DEVICE=$device qemu-aarch64 ./$name; done
 done

@@ -36,7 +36,7 @@ if(NOT before STREQUAL after)
 endif()
 
 add_library(scale SHARED scale.c)
-add_executable(app app.c)
+add_executable(app app.c is_small.c)
 target_link_libraries(app PRIVATE scale)
 target_compile_definitions(app PRIVATE "FORMAT=\"%ld %ld\\n\"")
 if(IS_HDCC)
@@ -48,7 +48,7 @@ endif()
 add_test(NAME app COMMAND app)
 install(TARGETS app)
 
-add_executable(serial_app app.c scale.c)
+add_executable(serial_app app.c is_small.c scale.c)
 target_compile_definitions(serial_app PRIVATE "FORMAT=\"%ld %ld\\n\"")
 target_link_libraries(serial_app PRIVATE Heddle::serial)
 
