@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: exports.sh NM SHARED_LIBRARY ARCHIVE CC
 # The shared library exports exactly the functions that heddle.h declares and those that src/abi/ gives to compiled
-# kernels. The archive defines them too, and no name that does not start with hd_, or with hd. as those of kernels do.
+# kernels. The archive defines them too, and no other C name that does not start with hd_.
 set -eu
 root=$(dirname "$0")/../..
 folder=$(mktemp -d)
@@ -19,5 +19,5 @@ defined_in "$1" --dynamic "$2" >"$folder/shared"
 diff -U0 "$folder/declared" "$folder/shared"
 
 defined_in "$1" "$3" >"$folder/static"
-if grep -v '^hd[_.]' "$folder/static"; then echo "exported by $3" && exit 1; fi
+if grep -v -e '^hd_' -e '[.]' "$folder/static"; then echo "exported by $3" && exit 1; fi
 if comm -23 "$folder/declared" "$folder/static" | grep .; then echo "missing from $3" && exit 1; fi
