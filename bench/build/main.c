@@ -8,6 +8,7 @@
 
 enum { SHORT_ROUNDS = 15, ROUNDS = 3, MOST_SECONDS = 60, MOST_MEBIBYTES = 1907 /* 2 GB */ };
 
+#define CACHE "cache"
 #define COMPILE(compiler, ...) MUST_RUN(compiler, "-I", SOURCE_FOLDER, "-c", __VA_ARGS__)
 
 static void save(const char *path, writer *write, int size) {
@@ -33,13 +34,26 @@ static void print_limits(const char *row, struct cost cost) {
            cost.seconds > MOST_SECONDS || cost.mebibytes > MOST_MEBIBYTES ? "  MISSED" : "");
 }
 
-// Links built.o with checker.c, which takes the argument. The first run has the device that a program chooses.
-static void verify(const char *other_object, const char *argument, bool has_kernels) {
-    MUST_RUN(HDCC, "-rdynamic", "-o", "checker", "checker.o", "built.o", other_object);
+// With built.o, and up to two more objects.
+static struct cost link_checker(const char *second, const char *third) {
+    return MUST_RUN(HDCC, "-rdynamic", "-o", "checker", "checker.o", "built.o", second, third);
+}
+
+// The first run has the device that a program chooses.
+static void run_checker(const char *argument, bool has_kernels) {
     if (has_kernels) MUST_RUN("./checker", argument);
     if (has_kernels) MUST_RUN("env", "HEDDLE_DEVICE=check", "./checker", argument);
     MUST_RUN("env", "HEDDLE_DEVICE=cpu", "./checker", argument);
     MUST_RUN("env", "HEDDLE_DEVICE=cpu", "HEDDLE_CPU_ISA=baseline", "./checker", argument);
+}
+
+static void verify(const char *other_object, const char *argument, bool has_kernels) {
+    link_checker(other_object, NULL);
+    run_checker(argument, has_kernels);
+}
+
+static void compile_serially(const char *source) {
+    COMPILE(CLANG, "-I", HEDDLE_INCLUDE, "-DHEDDLE_SERIAL", "-Drun=serial_run", source, "-o", "serial.o");
 }
 
 static void time_plain_file(int functions, const char *level) {
@@ -75,7 +89,7 @@ static void time_kernels(void) {
 static void time_large_kernel(const char *row, writer *write, int size) {
     save("large.c", write, size);
     struct cost cost = COMPILE(HDCC, "-O2", "large.c", "-o", "built.o");
-    COMPILE(CLANG, "-I", HEDDLE_INCLUDE, "-DHEDDLE_SERIAL", "-Drun=serial_run", "large.c", "-o", "serial.o");
+    compile_serially("large.c");
     verify("serial.o", NULL, true);
     print_limits(row, cost);
 }
@@ -90,17 +104,48 @@ static void time_refusal(const char *row, writer *write, int size) {
     puts("   refused at a limit");
 }
 
+static unsigned count_files(const char *folder) {
+    unsigned count = 0;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    while (listing && g_dir_read_name(listing)) count++;
+    return count;
+}
+
+// The cache gains a file for each kernel that a link generates.
+static void time_link(const char *row, int factor, unsigned most_generated) {
+    save("steps.c", write_steps, factor);
+    COMPILE(HDCC, "-O2", "steps.c");
+    unsigned before = count_files(CACHE);
+    struct cost cost = link_checker("serial.o", "steps.o");
+    unsigned generated = count_files(CACHE) - before;
+    run_checker(NULL, true);
+    print_cost(row, cost);
+    printf("   generated %u of %d kernels; at most %u%s\n", generated, STEPS, most_generated,
+           generated > most_generated ? "  MISSED" : "");
+}
+
+static void time_links(void) {
+    MUST_RUN("rm", "-rf", CACHE);
+    save("callers.c", write_callers, STEPS);
+    COMPILE(HDCC, "-O2", "callers.c", "-o", "built.o");
+    compile_serially("callers.c");
+    time_link("linking kernels that call a file", 100, STEPS);
+    time_link("again, with one function changed", 101, 1);
+}
+
 int main(void) {
     if (g_mkdir_with_parents(WORK_FOLDER, 0777) || g_chdir(WORK_FOLDER)) g_error("cannot enter %s", WORK_FOLDER);
     g_unsetenv("HEDDLE_TARGETS");
+    g_setenv("HEDDLE_CACHE", CACHE, true);
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     g_autofree char *checker = g_build_filename(SOURCE_FOLDER, "checker.c", NULL);
     COMPILE(HDCC, "-O1", checker);
-    printf("%-36s %8s %8s %6s\n", "hdcc -c, for the default targets", "seconds", "of CPU", "MiB");
+    printf("%-36s %8s %8s %6s\n", "hdcc, for the default targets", "seconds", "of CPU", "MiB");
     time_plain_file(1, "-O2");
     time_plain_file(100, "-O0");
     time_plain_file(100, "-O2");
     time_kernels();
+    time_links();
     time_large_kernel("a kernel of 1,000 straight lines", write_straight_lines, 1000);
     time_large_kernel("a kernel of 10,000 straight lines", write_straight_lines, 10000);
     time_large_kernel("calls 200 deep", write_chain, 200);

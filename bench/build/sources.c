@@ -56,3 +56,14 @@ static void write_calls(GString *text, int size, gboolean calls_twice) {
 
 void write_chain(GString *text, int size) { write_calls(text, size, FALSE); }
 void write_tree(GString *text, int size) { write_calls(text, size, TRUE); }
+
+void write_callers(GString *text, int size) {
+    append("#include <heddle.h>\n#include \"formulas.h\"\nvoid run(struct data d) {\n");
+    for (int k = 0; k < size; k++)
+        append("    int step%d(int);\n    hd_for(i, d.n) d.out[i] += (float)step%d(d.index[i]);\n", k, k);
+    append("}\n");
+}
+
+void write_steps(GString *text, int size) {
+    for (int k = 0; k < STEPS; k++) append("int step%d(int x) { return x * %d %% 1000; }\n", k, k ? k : size);
+}

@@ -13,3 +13,7 @@ writer write_plain_functions; // so many functions of ten lines, and no kernel
 writer write_straight_lines;  // one kernel
 writer write_chain;           // one kernel, with calls so deep
 writer write_tree;            // the same, but each function calls the next twice
+
+// A program of two files: STEPS kernels, and a function for each to call. Only the first function depends on `size`.
+enum { STEPS = 20 };
+writer write_callers, write_steps;
