@@ -133,7 +133,43 @@ static void time_links(void) {
     time_link("again, with one function changed", 101, 1);
 }
 
-int main(void) {
+static void time_plain_files(void) {
+    time_plain_file(1, "-O2");
+    time_plain_file(100, "-O0");
+    time_plain_file(100, "-O2");
+}
+
+static void time_lines(void) {
+    time_large_kernel("a kernel of 1,000 straight lines", write_straight_lines, 1000);
+    time_large_kernel("a kernel of 10,000 straight lines", write_straight_lines, 10000);
+}
+
+static void time_calls(void) {
+    time_large_kernel("calls 200 deep", write_chain, 200);
+    time_large_kernel("calls 2,000 deep", write_chain, 2000);
+    time_large_kernel("a tree of 2^12 calls", write_tree, 12);
+    time_refusal("a tree of 2^40 calls", write_tree, 40);
+}
+
+static const struct {
+    const char *name;
+    void (*time)(void);
+} groups[] = {{"plain", time_plain_files},
+              {"kernels", time_kernels},
+              {"links", time_links},
+              {"lines", time_lines},
+              {"calls", time_calls}};
+
+static size_t find_group(const char *name) {
+    for (size_t k = 0; k < G_N_ELEMENTS(groups); k++)
+        if (g_ascii_strcasecmp(groups[k].name, name) == 0) return k;
+    g_printerr("usage: heddle-build-time [plain] [kernels] [links] [lines] [calls]\n");
+    exit(EXIT_FAILURE);
+}
+
+int main(int count, char **words) {
+    bool is_named[G_N_ELEMENTS(groups)] = {false};
+    for (int k = 1; k < count; k++) is_named[find_group(words[k])] = true;
     if (g_mkdir_with_parents(WORK_FOLDER, 0777) || g_chdir(WORK_FOLDER)) g_error("cannot enter %s", WORK_FOLDER);
     g_unsetenv("HEDDLE_TARGETS");
     g_setenv("HEDDLE_CACHE", CACHE, true);
@@ -141,16 +177,7 @@ int main(void) {
     g_autofree char *checker = g_build_filename(SOURCE_FOLDER, "checker.c", NULL);
     COMPILE(HDCC, "-O1", checker);
     printf("%-36s %8s %8s %6s\n", "hdcc, for the default targets", "seconds", "of CPU", "MiB");
-    time_plain_file(1, "-O2");
-    time_plain_file(100, "-O0");
-    time_plain_file(100, "-O2");
-    time_kernels();
-    time_links();
-    time_large_kernel("a kernel of 1,000 straight lines", write_straight_lines, 1000);
-    time_large_kernel("a kernel of 10,000 straight lines", write_straight_lines, 10000);
-    time_large_kernel("calls 200 deep", write_chain, 200);
-    time_large_kernel("calls 2,000 deep", write_chain, 2000);
-    time_large_kernel("a tree of 2^12 calls", write_tree, 12);
-    time_refusal("a tree of 2^40 calls", write_tree, 40);
+    for (size_t k = 0; k < G_N_ELEMENTS(groups); k++)
+        if (count == 1 || is_named[k]) groups[k].time();
     return EXIT_SUCCESS;
 }

@@ -44,10 +44,13 @@ void write_straight_lines(GString *text, int size) {
     append("        d.out[i] = x + y + (float)(bits >> 8);\n    }\n}\n");
 }
 
+// Clang keeps external functions in their order, which is the hard one for inlining. The serial copy must not clash.
 static void write_calls(GString *text, int size, gboolean calls_twice) {
-    append("#include <heddle.h>\n#include \"formulas.h\"\nunsigned f1(unsigned x) { return x * x + 1; }\n");
+    append("#include <heddle.h>\n#include \"formulas.h\"\n"
+           "#ifdef HEDDLE_SERIAL\n#define LINKAGE static\n#else\n#define LINKAGE\n#endif\n"
+           "LINKAGE unsigned f1(unsigned x) { return x * x + 1; }\n");
     for (int k = 2; k <= size; k++) {
-        append("unsigned f%d(unsigned x) { return f%d(x * 3 + %d) ^ ", k, k - 1, k);
+        append("LINKAGE unsigned f%d(unsigned x) { return f%d(x * 3 + %d) ^ ", k, k - 1, k);
         if (calls_twice) append("f%d(x >> 1); }\n", k - 1);
         else append("x; }\n");
     }
