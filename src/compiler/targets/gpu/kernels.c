@@ -69,6 +69,18 @@ static void spare_long_blocks(LLVMValueRef function) {
         if (ir_calls(call, "llvm.assume")) LLVMInstructionEraseFromParent(call);
 }
 
+// The code generator's strength reduction compares all such steps in pairs, and took 6 s for 3,000 of them. Only the
+// attribute keeps it out.
+static void spare_code_generator(LLVMValueRef function) {
+    enum { MOST_STEPS = 2500 };
+    if (ir_longest_block(function) > LONG_BLOCK) ir_cut_long_blocks(function, PIECE);
+    unsigned steps = 0;
+    ir_foreach_in_function(step, function) steps += ir_is(step, LLVMAdd) || ir_is(step, LLVMMul);
+    if (steps <= MOST_STEPS) return;
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("alwaysinline"));
+    ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
+}
+
 bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *libc_path,
                           LLVMTargetMachineRef machine) {
     ir_foreach_function(function, module) spare_long_blocks(function);
@@ -80,8 +92,7 @@ bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *
     widen_long_copies(module);
     // Again, now that fewer variables are left in memory.
     each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
-    ir_foreach_function(function, module)
-        if (ir_longest_block(function) > LONG_BLOCK) ir_cut_long_blocks(function, PIECE);
+    ir_foreach_function(function, module) spare_code_generator(function);
     return true;
 }
 
