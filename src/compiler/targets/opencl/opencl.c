@@ -76,7 +76,11 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     ir_save(alone.module, stem, "spirv");
     g_autoptr(GBytes) spirv = emit_spirv(alone.module);
     LLVMDisposeModule(alone.module);
-    if (stem) save_spirv(spirv, stem);
+    if (!spirv) {
+error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");
+remedy("leave opencl out of --hd-targets, and report this with the files of --hd-save-temps");
+return;}
+if (stem) save_spirv(spirv, stem);
 
     if (kernel->argument_bytes && !by_value_bytes(function, 1)) flags |= HD_OPENCL_ARGUMENTS_IN_BUFFER;
 #define FIELD(name) IR_FIELD(words, struct hd_opencl_entry, name)

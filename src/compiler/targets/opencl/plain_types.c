@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
+#include "ir/passes.h"
 #include "targets/opencl/limbs.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(reducer->on.builder, __VA_ARGS__, "")
@@ -212,7 +213,8 @@ static void connect_phi(const struct reducer *reducer, LLVMValueRef phi) {
 LLVMValueRef reduce_to_plain_types(LLVMValueRef function) {
     ir_foreach_in_function(instruction, function)
         if (ir_is(instruction, LLVMAtomicCmpXchg)) separate_results(instruction);
-    g_autoptr(Cfg) cfg = cfg_new(function);
+ir_run_function_passes(function, "instsimplify,adce", NULL);
+g_autoptr(Cfg) cfg = cfg_new(function);
     g_autoptr(GPtrArray) odd = list_new();
     each(struct cfg_block *, block, cfg->blocks)
         ir_foreach_instruction(instruction, block->block)

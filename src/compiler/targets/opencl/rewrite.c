@@ -106,7 +106,9 @@ static LLVMValueRef rewrite_operation(const struct rewriter *rewriter, LLVMValue
     if (opcode == LLVMFNeg) return BUILD(FNeg, a);
     if (opcode == LLVMPtrToInt || opcode == LLVMPtrToAddr)
         return BUILD(IntCast2, address_as_integer(rewriter->builder, a), type, false);
-    if (LLVMGetNumOperands(original) == 1) return BUILD(Cast, opcode, a, type);
+    // LLVM 22.1 would mask the number in a type of the wrong width.
+if (opcode == LLVMTrunc && type == ir_int(1)) return BUILD(IsNotNull, BUILD(And, a, ir_constant(LLVMTypeOf(a), 1)));
+if (LLVMGetNumOperands(original) == 1) return BUILD(Cast, opcode, a, type);
     if (opcode == LLVMSelect) {
         LLVMValueRef chosen = as_type(rewriter, LLVMGetOperand(original, 1), type);
         return BUILD(Select, a, chosen, as_type(rewriter, LLVMGetOperand(original, 2), type));

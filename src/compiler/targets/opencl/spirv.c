@@ -1,5 +1,10 @@
 #include "targets/opencl/spirv.h"
 
+#include <errno.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "abi/opencl.h"
 #include "diagnostics.h"
 #include "ir/build.h"
@@ -16,26 +21,36 @@ void require_sizes(LLVMValueRef entry, unsigned threads, bool has_warps) {
     if (has_warps) attach(entry, "intel_reqd_sub_group_size", IR_VALUES(ir_i32(HD_OPENCL_LANES)));
 }
 
-// A machine keeps the types and constants of the module that it has compiled, so each gets its own. With optimisation,
-// the back end would make again what has just been taken apart.
-GBytes *emit_spirv(LLVMModuleRef module) {
+// With optimisation, the back end would make again what has just been taken apart.
+static LLVMTargetMachineRef new_machine(void) {
     LLVMInitializeSPIRVTargetInfo();
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
     LLVMInitializeSPIRVAsmPrinter();
-    LLVMTargetMachineRef machine =
-        LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv64"), SPIRV_TRIPLE, "", "", LLVMCodeGenLevelNone,
-                                LLVMRelocDefault, LLVMCodeModelDefault);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv64"), SPIRV_TRIPLE, "", "", LLVMCodeGenLevelNone,
+                                   LLVMRelocDefault, LLVMCodeModelDefault);
+}
+
+static bool write_spirv(LLVMModuleRef module, FILE *file) {
+    LLVMTargetMachineRef machine = new_machine();
     LLVMSetTarget(module, SPIRV_TRIPLE);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
+    LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
     LLVMMemoryBufferRef buffer;
     char *message = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &buffer))
-        internal_error("%s", message);
-    GBytes *spirv = g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-    LLVMDisposeMemoryBuffer(buffer);
-    LLVMDisposeTargetMachine(machine);
-    return spirv;
+    return !LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &buffer) &&
+           fwrite(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), 1, file) == 1 && fflush(file) == 0;
+}
+
+// LLVM 22.1 keeps the labels of blocks in a static table, by the address of their function. A second module in one
+// process would get some of the first one's, so each has a process of its own.
+GBytes *emit_spirv(LLVMModuleRef module) {
+    FILE *file = tmpfile();
+    pid_t child = file ? fork() : -1;
+    if (child < 0) internal_error("cannot start the SPIR-V back end: %s", g_strerror(errno));
+    if (!child) _exit(!write_spirv(module, file));
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    g_autoptr(GMappedFile) written = status ? NULL : g_mapped_file_new_from_fd(fileno(file), false, NULL);
+    (void)fclose(file);
+    return written ? g_mapped_file_get_bytes(written) : NULL;
 }

@@ -6,4 +6,5 @@
 
 // `threads` is the size of every block, or 0.
 void require_sizes(LLVMValueRef entry, unsigned threads, bool has_warps);
+// Gives NULL if the back end fails.
 GBytes *emit_spirv(LLVMModuleRef module);
