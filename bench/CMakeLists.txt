@@ -2,10 +2,12 @@
 # those on the CPU are modules that it loads.
 include_directories(. "${PROJECT_SOURCE_DIR}/include")
 
+string(JOIN , targets ${HEDDLE_BUILT_TARGETS})
 set(objects "")
 foreach(name black_scholes block_scan compaction count empty_launch histogram mandelbrot matmul nbody shuffle_sum
              softmax sorting spmv stencil stream stride_dot sum table_search transpose tree_dot)
-  hdcc_object("${CMAKE_CURRENT_BINARY_DIR}/${name}.o" heddle/${name}.c -O2 "-I${CMAKE_CURRENT_SOURCE_DIR}")
+  hdcc_object("${CMAKE_CURRENT_BINARY_DIR}/${name}.o" heddle/${name}.c -O2 --hd-targets=${targets}
+              "-I${CMAKE_CURRENT_SOURCE_DIR}")
   list(APPEND objects "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
 endforeach()
 add_library(bench_common OBJECT harness/inputs.c harness/problem.c harness/references.c harness/sample.c

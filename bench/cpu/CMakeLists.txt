@@ -8,8 +8,9 @@ if(NOT BENCH_FOUND OR NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 
 add_library(bench_cpu_harness OBJECT chart.c json.c main.c markdown.c options.c race.c results.c rows.c serve.c sides.c
-                                     table.c targets.c worker.c)
-target_compile_definitions(bench_cpu_harness PRIVATE _GNU_SOURCE "MODULES=\"${modules}\"")
+                                     table.c targets.c worker.c ../opencl/choice.c)
+target_compile_definitions(bench_cpu_harness PRIVATE _GNU_SOURCE "MODULES=\"${modules}\""
+                                                     "PEERS_FOLDER=\"${HEDDLE_PEERS}\"")
 target_link_libraries(bench_cpu_harness PRIVATE PkgConfig::BENCH)
 bench_program(bench_cpu heddle-bench bench_cpu_harness LINK ${BENCH_LINK_LIBRARIES})
 

@@ -14,10 +14,12 @@ int fastest(const struct cell *cell, unsigned set) {
     return winner;
 }
 
-double ratio(const struct cell *cell, unsigned set) {
+double ratio(const struct cell *cell, unsigned set) { return ratio_of(cell, HEDDLE, set); }
+
+double ratio_of(const struct cell *cell, int side, unsigned set) {
     int peer = fastest(cell, set);
-    if (peer < 0 || fastest(cell, ONLY(HEDDLE)) < 0) return NAN;
-    return cell->outcomes[peer].best / cell->outcomes[HEDDLE].best;
+    if (peer < 0 || fastest(cell, ONLY(side)) < 0) return NAN;
+    return cell->outcomes[peer].best / cell->outcomes[side].best;
 }
 
 char *describe_size(const struct cell *cell) {

@@ -45,6 +45,8 @@ int fastest(const struct cell *cell, unsigned set);
 
 // Heddle's speed over that of the fastest of a set, or NaN.
 double ratio(const struct cell *cell, unsigned set);
+// The same for any side.
+double ratio_of(const struct cell *cell, int side, unsigned set);
 
 // "1M", "512²". The caller frees it.
 char *describe_size(const struct cell *cell);

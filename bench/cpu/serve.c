@@ -1,6 +1,7 @@
 // What a worker does: loads its side's kernels, and times and verifies them.
 #include "harness/clock.h"
 #include "harness/problem.h"
+#include "opencl/choice.h"
 #include "worker.h"
 
 #include <dlfcn.h>
@@ -91,11 +92,22 @@ static struct reply answer(struct server *server, const struct request *request)
     return reply;
 }
 
+static bool find_device(const struct worker *worker) {
+    const struct side *side = worker->side;
+    if (side->module || !side->runtime) return true;
+    int threads = hd_device_info(hd_device_find("cpu"))->compute_units;
+    choose_runtime(&(struct module_setup){threads, worker->setting.isa, side->runtime, 0});
+    return hd_device_find(side->device);
+}
+
 void serve(const struct worker *worker) {
-    const hd_device_properties *device = hd_device_info(hd_current_device());
+    bool has_device = find_device(worker);
+    const hd_device_properties *device = hd_device_info(has_device ? hd_current_device() : hd_device_find("cpu"));
     struct server server = {.side = worker->side, .greeting.threads = device->compute_units};
     snprintf(server.greeting.note, NOTE_BYTES, "hdcc -O2, on %s", device->name);
-    server.greeting.yes = !worker->side->module || load_module(&server, worker);
+    if (!has_device)
+        snprintf(server.greeting.note, NOTE_BYTES, "its runtime is not installed. `make bench` installs it");
+    server.greeting.yes = has_device && (!worker->side->module || load_module(&server, worker));
 
     struct request request;
     while (TEMP_FAILURE_RETRY(recv(worker->socket, &request, sizeof request, 0)) == sizeof request) {

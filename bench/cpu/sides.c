@@ -17,4 +17,5 @@ const struct side sides[SIDE_COUNT] = {
     [THRUST_OMP] = {"thrust-omp", "cpu", "thrust-omp", "thrust", .needs = "g++ and the CUDA toolkit"},
     [THRUST_TBB] = {"thrust-tbb", "cpu", "thrust-tbb", "thrust", .needs = "g++, TBB and the CUDA toolkit"},
     [HIGHWAY] = {"highway", "cpu", "highway", "highway", .needs = "g++ and Highway"},
+    [HEDDLE_OPENCL] = {.name = "heddle-opencl", .device = "opencl", .runtime = "intel"},
 };

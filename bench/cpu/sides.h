@@ -17,6 +17,7 @@ enum side_index {
     THRUST_OMP,
     THRUST_TBB,
     HIGHWAY,
+    HEDDLE_OPENCL,
     SIDE_COUNT
 };
 

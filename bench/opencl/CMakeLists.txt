@@ -5,9 +5,9 @@ if(NOT BENCH_OPENCL_FOUND)
 endif()
 
 foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
-  c_module(opencl ${isa} launches.c runtime.c)
+  c_module(opencl ${isa} choice.c launches.c runtime.c)
   target_compile_options(bench_opencl_${isa} PRIVATE -O3 -fopenmp-simd ${${isa}_flags})
-  target_compile_definitions(bench_opencl_${isa} PRIVATE "PEERS=\"${HEDDLE_PEERS}\""
+  target_compile_definitions(bench_opencl_${isa} PRIVATE "PEERS_FOLDER=\"${HEDDLE_PEERS}\""
                                                          "SOURCES=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
   target_link_libraries(bench_opencl_${isa} PRIVATE PkgConfig::BENCH_OPENCL)
 endforeach()

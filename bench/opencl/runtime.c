@@ -1,6 +1,6 @@
 #include "runtime.h"
 
-#include "module.h"
+#include "choice.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -21,25 +21,8 @@ static void check(cl_int status, const char *call) {
     exit(EXIT_FAILURE);
 }
 
-// Each runtime ignores the other's settings.
-static void configure(const struct module_setup *setup) {
-    g_autofree char *threads = g_strdup_printf("%d", setup->threads);
-    setenv("CL_CONFIG_CPU_TBB_NUM_WORKERS", threads, 1);
-    setenv("POCL_CPU_MAX_CU_COUNT", threads, 1);
-#ifdef __x86_64__
-    // Left alone, each makes code for the very processor.
-    if (g_str_equal(setup->isa, "avx2") && __builtin_cpu_supports("avx512f")) {
-        setenv("CL_CONFIG_CPU_TARGET_ARCH", "core-avx2", 1);
-        setenv("POCL_KERNELLIB_NAME", "avx2", 1);
-        setenv("POCL_LLVM_CPU_NAME", "haswell", 1);
-    }
-#endif
-}
-
 int module_start(const struct module_setup *setup, char note[NOTE_BYTES]) {
-    g_autofree char *vendors = g_build_filename(PEERS, setup->runtime, "etc/OpenCL/vendors", NULL);
-    setenv("OCL_ICD_VENDORS", vendors, 1);
-    configure(setup);
+    choose_runtime(setup);
     cl_platform_id platform;
     if (clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL)) {
         snprintf(note, NOTE_BYTES, "its runtime is not installed, or has no device here. `make bench` installs it");

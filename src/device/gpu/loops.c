@@ -1,35 +1,13 @@
 // The entry points of hd_for.
 #include <stddef.h>
 
+#include "device/gpu/indices.h"
 #include "device/gpu/reduce.h"
-
-static uint64_t step_of(uint64_t axis) {
-    int64_t known = hd_gpu_plan()->step[axis];
-    return (uint64_t)(known ? known : hd_gpu_call()->axes[axis].step);
-}
-
-static void set_index(uint64_t axis, uint64_t counter) {
-    int64_t index = (int64_t)((uint64_t)hd_gpu_call()->axes[axis].lower + counter * step_of(axis));
-    int64_t least = hd_gpu_plan()->least_index[axis];
-    __builtin_assume(index >= least);
-    hd_gpu_indices()[axis] = index;
-}
 
 // From the indices that are set, with counters `gap` apart.
 static void run_batch(void *partial, uint64_t gap) {
     uint64_t axis = gpu_batch_axis(hd_gpu_plan()->dimensions, hd_gpu_plan()->reduces);
     hd_gpu_run_batch(hd_gpu_arguments(), partial, hd_gpu_indices(), (int64_t)(gap * step_of(axis)));
-}
-
-// Sets the indices of the outermost `count` loops from their place in row-major order.
-static void set_outer_indices(uint64_t count, uint64_t number) {
-#pragma clang loop unroll(full)
-    for (uint64_t axis = count - 1; axis; axis--) {
-        uint64_t extent = (uint64_t)hd_gpu_call()->axes[axis].extent;
-        set_index(axis, number % extent);
-        number /= extent;
-    }
-    set_index(0, number);
 }
 
 static uint32_t counter_along(int axis) { return hd_gpu_block(axis) * hd_gpu_block_extent(axis) + hd_gpu_thread(axis); }
@@ -40,12 +18,13 @@ static void iterate_if_within(uint64_t axis, uint32_t counter, uint32_t count) {
     hd_gpu_run(hd_gpu_arguments(), NULL, hd_gpu_indices());
 }
 
-void hd_gpu_iteration_entry(void) {
+// A target may have its own.
+__attribute__((weak)) void hd_gpu_iteration_entry(void) {
     const struct hd_gpu_call *call = hd_gpu_call();
     uint64_t dimensions = hd_gpu_plan()->dimensions, axis = gpu_batch_axis(dimensions, false);
     bool is_nest = dimensions > 1;
- uint32_t batch = (uint32_t)hd_gpu_plan()->batch;
-uint32_t x =
+    uint32_t batch = (uint32_t)hd_gpu_plan()->batch;
+    uint32_t x =
         hd_gpu_block(0) * hd_gpu_block_extent(0) * (is_nest ? 1 : batch) + hd_gpu_thread(0) + (uint32_t)call->first[0];
     uint32_t z = counter_along(2);
     if ((is_nest && x >= (uint32_t)call->count[0]) | (dimensions > 2 && z >= (uint32_t)call->count[2])) return;

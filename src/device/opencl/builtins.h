@@ -10,6 +10,7 @@
 #define SPIRV(name) __asm__("__spirv_" name)
 #define SHARED __attribute__((address_space(3)))
 
+__attribute__((const)) uint64_t spirv_global_id(int axis) SPIRV("BuiltInGlobalInvocationId");
 __attribute__((const)) uint64_t spirv_local_id(int axis) SPIRV("BuiltInLocalInvocationId");
 __attribute__((const)) uint64_t spirv_group_id(int axis) SPIRV("BuiltInWorkgroupId");
 __attribute__((const)) uint64_t spirv_group_size(int axis) SPIRV("BuiltInWorkgroupSize");

@@ -27,6 +27,7 @@ static void limit_result(LLVMModuleRef module, const char *name, uint64_t least,
 
 static void describe_builtins(LLVMModuleRef module) {
     limit_result(module, "__spirv_BuiltInLocalInvocationId", 0, HD_MAX_BLOCK_THREADS - 1);
+    limit_result(module, "__spirv_BuiltInGlobalInvocationId", 0, INT32_MAX);
     limit_result(module, "__spirv_BuiltInWorkgroupSize", 1, HD_MAX_BLOCK_THREADS);
     limit_result(module, "__spirv_BuiltInWorkgroupId", 0, HD_OPENCL_MOST_GROUPS - 1);
     limit_result(module, "__spirv_BuiltInNumWorkgroups", 1, HD_OPENCL_MOST_GROUPS);
@@ -77,10 +78,11 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     g_autoptr(GBytes) spirv = emit_spirv(alone.module);
     LLVMDisposeModule(alone.module);
     if (!spirv) {
-error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");
-remedy("leave opencl out of --hd-targets, and report this with the files of --hd-save-temps");
-return;}
-if (stem) save_spirv(spirv, stem);
+        error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");
+        remedy("leave opencl out of --hd-targets, and report this with the files of --hd-save-temps");
+        return;
+    }
+    if (stem) save_spirv(spirv, stem);
 
     if (kernel->argument_bytes && !by_value_bytes(function, 1)) flags |= HD_OPENCL_ARGUMENTS_IN_BUFFER;
 #define FIELD(name) IR_FIELD(words, struct hd_opencl_entry, name)

@@ -1,9 +1,10 @@
 #include "targets/opencl/plain_types.h"
 
+#include "diagnostics.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
-#include "ir/passes.h"
+
 #include "targets/opencl/limbs.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(reducer->on.builder, __VA_ARGS__, "")
@@ -64,6 +65,8 @@ static struct limbs *limbs_of(const struct reducer *reducer, LLVMValueRef value)
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     struct limbs *limbs = new_limbs(&reducer->on, bits_in(reducer, type));
+    if (!LLVMIsAConstant(value) && !is_plain_type(type))
+        internal_error("no words hold %s", LLVMPrintValueToString(value));
     if (LLVMIsUndef(value) || LLVMIsNull(value)) return limbs;
     if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
         LLVMValueRef member;
@@ -195,8 +198,12 @@ static void separate_results(LLVMValueRef exchange) {
     LLVMValueRef old = LLVMBuildExtractValue(builder, exchange, 0, "");
     LLVMValueRef succeeded = LLVMBuildICmp(builder, LLVMIntEQ, old, LLVMGetOperand(exchange, 1), "");
     LLVMValueRef both = LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(exchange)), old, 0, "");
-    LLVMReplaceAllUsesWith(exchange, LLVMBuildInsertValue(builder, both, succeeded, 1, ""));
+    both = LLVMBuildInsertValue(builder, both, succeeded, 1, "");
+    LLVMReplaceAllUsesWith(exchange, both);
     LLVMSetOperand(old, 0, exchange);
+    g_autoptr(GPtrArray) users = ir_users(both);
+    each(LLVMValueRef, user, users)
+        if (ir_is(user, LLVMExtractValue)) ir_replace(user, *LLVMGetIndices(user) ? succeeded : old);
 }
 
 static void connect_phi(const struct reducer *reducer, LLVMValueRef phi) {
@@ -211,10 +218,11 @@ static void connect_phi(const struct reducer *reducer, LLVMValueRef phi) {
 }
 
 LLVMValueRef reduce_to_plain_types(LLVMValueRef function) {
+    g_autoptr(GPtrArray) exchanges = list_new();
     ir_foreach_in_function(instruction, function)
-        if (ir_is(instruction, LLVMAtomicCmpXchg)) separate_results(instruction);
-ir_run_function_passes(function, "instsimplify,adce", NULL);
-g_autoptr(Cfg) cfg = cfg_new(function);
+        if (ir_is(instruction, LLVMAtomicCmpXchg)) list_add(exchanges, instruction);
+    each(LLVMValueRef, exchange, exchanges) separate_results(exchange);
+    g_autoptr(Cfg) cfg = cfg_new(function);
     g_autoptr(GPtrArray) odd = list_new();
     each(struct cfg_block *, block, cfg->blocks)
         ir_foreach_instruction(instruction, block->block)

@@ -65,6 +65,7 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     expand_wide_divisions(function);
     ir_foreach_in_function(step, function)
         if (ir_is(step, LLVMGetElementPtr)) count_in_bytes(step);
+    ir_run_function_passes(function, "instsimplify,adce", NULL);
     LLVMValueRef unknown = reduce_to_plain_types(function);
     if (!unknown) ir_run_function_passes(function, "instsimplify,adce", NULL);
     return unknown;
