@@ -23,11 +23,12 @@ enum {
 };
 
 enum hd_opencl_flag {
-    HD_OPENCL_EXCHANGES = 1,  // it always uses HD_OPENCL_EXCHANGE
-    HD_OPENCL_SHUFFLES = 2,   // it has HD_OPENCL_SHUFFLE_IN_MEMORY
-    HD_OPENCL_HAS_WARPS = 4,  // it needs sub-groups of HD_OPENCL_LANES
-    HD_OPENCL_WARPS_PART = 8, // some sub-groups of a block may make a call that others do not
+    HD_OPENCL_KEEPS_SHAPE = 1, // its work-group is hd_gpu_call.block, and not one padded row
+    HD_OPENCL_SHUFFLES = 2,    // it has HD_OPENCL_SHUFFLE_IN_MEMORY
+    HD_OPENCL_HAS_WARPS = 4,   // it needs sub-groups of HD_OPENCL_LANES
+    HD_OPENCL_WARPS_PART = 8,  // some sub-groups of a block may make a call that others do not
     HD_OPENCL_ARGUMENTS_IN_BUFFER = 16,
+    HD_OPENCL_STACKS_WARPS = 32, // its work-group is the padded row, cut into rows of HD_OPENCL_LANES
 };
 
 struct hd_opencl_entry {

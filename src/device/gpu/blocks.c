@@ -55,6 +55,7 @@ static void place_thread(void) {
     index[3] = rank - row * extent_of(0);
     index[4] = row - plane * extent_of(1);
     index[5] = plane;
+    if (hd_gpu_plan()->keeps_shape) index[3] = rank, index[4] = hd_gpu_thread(1), index[5] = hd_gpu_thread(2);
 }
 
 static struct gpu_position block_position(void) {
@@ -83,8 +84,10 @@ void hd_gpu_meeting_entry(void) {
 
 void hd_gpu_alone_entry(void) {
     begin_block();
-    if (!hd_gpu_thread(0)) *hd_gpu_shared_counter() = 0;
-    hd_gpu_barrier(true);
+    if (!hd_gpu_plan()->folds_in_memory) {
+        if (!hd_gpu_thread(0)) *hd_gpu_shared_counter() = 0;
+        hd_gpu_barrier(true);
+    }
     hd_gpu_initialise(hd_gpu_arguments(), hd_gpu_partial());
     hd_gpu_run(hd_gpu_arguments(), hd_gpu_partial(), NULL);
     hd_gpu_reduce_alone(block_position(), block_threads());

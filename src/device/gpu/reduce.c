@@ -102,6 +102,10 @@ static void climb(void *results, uint32_t count, struct gpu_position position) {
 }
 
 void hd_gpu_reduce_together(struct gpu_position position, uint32_t lanes, uint32_t warps) {
+    if (hd_gpu_plan()->folds_in_memory) {
+        hd_gpu_reduce_alone(position, warps * GPU_LANES);
+        return;
+    }
     uint32_t lane = hd_gpu_lane(), warp = hd_gpu_thread(0) / GPU_LANES;
     void *slots = hd_gpu_plan()->slots ? slots_of_block(0) : hd_gpu_shared_results();
     for (uint32_t half = GPU_LANES / 2; half; half /= 2) combine_with_lane(half, lane < half && lane + half < lanes);
@@ -116,15 +120,25 @@ static void combine_slots(void *slots, uint32_t first, uint32_t end, uint32_t st
         combine(result_at(slots, k), result_at(slots, k + gap));
 }
 
+static void fold_slots(void *slots, uint32_t first, uint32_t threads) {
+#pragma clang loop unroll(disable)
+    for (uint32_t half = HD_FOLD_GROUP / 2; half; half /= 2)
+        combine_slots(slots, first, first + half, 1, half, threads);
+}
+
 void hd_gpu_reduce_alone(struct gpu_position position, uint32_t threads) {
     void *slots = slots_of_block(0);
     copy_result(result_at(slots, hd_gpu_thread(0)), hd_gpu_partial());
-    if (!arrive(hd_gpu_shared_counter(), threads)) return;
+    if (hd_gpu_plan()->folds_in_memory) {
+        hd_gpu_barrier(true);
+        if (!(hd_gpu_thread(0) % HD_FOLD_GROUP)) fold_slots(slots, hd_gpu_thread(0), threads);
+        hd_gpu_barrier(true);
+        if (hd_gpu_thread(0)) return;
+    } else {
+        if (!arrive(hd_gpu_shared_counter(), threads)) return;
 #pragma clang loop unroll(disable)
-    for (uint32_t first = 0; first < threads; first += HD_FOLD_GROUP)
-#pragma clang loop unroll(disable)
-        for (uint32_t half = HD_FOLD_GROUP / 2; half; half /= 2)
-            combine_slots(slots, first, first + half, 1, half, threads);
+        for (uint32_t first = 0; first < threads; first += HD_FOLD_GROUP) fold_slots(slots, first, threads);
+    }
 #pragma clang loop unroll(disable)
     for (uint32_t gap = HD_FOLD_GROUP; gap < threads; gap *= 2) combine_slots(slots, 0, threads, 2 * gap, gap, threads);
     climb(slots, 1, position);

@@ -13,5 +13,6 @@ struct gpu_position {
 
 // Every thread of the block calls this. In each of the first `warps` warps, the first `lanes` lanes hold a result.
 void hd_gpu_reduce_together(struct gpu_position position, uint32_t lanes, uint32_t warps);
-// The block's `threads` call this as they finish, after hd_gpu_shared_counter has been set to 0.
+// The block's `threads` call this as they finish, after hd_gpu_shared_counter has been set to 0 unless it folds
+// in memory.
 void hd_gpu_reduce_alone(struct gpu_position position, uint32_t threads);

@@ -21,42 +21,23 @@ MEETING static void meet(enum spirv_scope scope, int memory) {
 MEETING void hd_opencl_block_barrier(void) { meet(SPIRV_WORK_GROUP, SPIRV_LOCAL_MEMORY | SPIRV_GLOBAL_MEMORY); }
 MEETING void hd_opencl_warp_sync(void) { meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY | SPIRV_GLOBAL_MEMORY); }
 
-static SHARED uint32_t *word_of_lane(uint32_t lane) {
-    return &hd_opencl_exchange[spirv_local_id(0) / HD_OPENCL_LANES * HD_OPENCL_LANES + lane % HD_OPENCL_LANES];
-}
-
-MEETING static uint32_t shuffle_in_memory(enum spirv_scope scope, uint32_t value, uint32_t lane) {
-    hd_opencl_exchange[spirv_local_id(0)] = value;
-    meet(scope, SPIRV_LOCAL_MEMORY);
-    value = *word_of_lane(lane);
-    meet(scope, SPIRV_LOCAL_MEMORY);
-    return value;
-}
-
 MEETING uint32_t hd_opencl_shuffle(uint32_t value, uint32_t lane) {
-    if (specialisation(HD_OPENCL_SHUFFLE_IN_MEMORY, 0)) return shuffle_in_memory(SPIRV_SUB_GROUP, value, lane);
-    return group_shuffle(SPIRV_SUB_GROUP, value, lane % HD_OPENCL_LANES);
+    if (!specialisation(HD_OPENCL_SHUFFLE_IN_MEMORY, 0))
+        return group_shuffle(SPIRV_SUB_GROUP, value, lane % HD_OPENCL_LANES);
+    SHARED uint32_t *words = hd_opencl_exchange + spirv_local_id(1) * HD_OPENCL_LANES;
+    words[spirv_local_id(0)] = value;
+    meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY);
+    value = words[lane % HD_OPENCL_LANES];
+    meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY);
+    return value;
 }
 
 MEETING uint32_t hd_opencl_ballot(bool vote) { return group_ballot(SPIRV_SUB_GROUP, vote); }
 
-MEETING uint32_t hd_opencl_block_shuffle(uint32_t value, uint32_t lane) {
-    return shuffle_in_memory(SPIRV_WORK_GROUP, value, lane);
-}
-
-MEETING uint32_t hd_opencl_block_ballot(bool vote) {
-    hd_opencl_exchange[spirv_local_id(0)] = vote;
-    meet(SPIRV_WORK_GROUP, SPIRV_LOCAL_MEMORY);
-    uint32_t votes = 0;
-#pragma clang loop unroll(disable)
-    for (uint32_t lane = 0; lane < HD_OPENCL_LANES; lane++) votes |= *word_of_lane(lane) << lane;
-    meet(SPIRV_WORK_GROUP, SPIRV_LOCAL_MEMORY);
-    return votes;
-}
-
 // A block's votes are numbered from 1. Two in a row use different words, so one barrier is enough for each.
 MEETING void hd_opencl_block_prepare_votes(void) {
-    if (spirv_local_id(0) < 2) last_round_with_vote[spirv_local_id(0)] = 0;
+    if (!(spirv_local_id(0) | spirv_local_id(1) | spirv_local_id(2)))
+        last_round_with_vote[0] = last_round_with_vote[1] = 0;
     meet(SPIRV_WORK_GROUP, SPIRV_LOCAL_MEMORY);
 }
 

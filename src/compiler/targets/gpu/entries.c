@@ -7,12 +7,14 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "kernel/device_module.h"
+#include "kernel/primitives.h"
 #include "targets/gpu/reports.h"
 
 enum {
     SHORT_INSTRUCTIONS = 80,
     GATHERED_BYTES = 64, // for each lane; more would cost a reduction's main loop its occupancy
     MOST_RESULTS_PER_LANE = 16,
+    FEW_RESULTS = 4, // each is code that a driver must compile at the first launch
 };
 
 static unsigned results_per_lane(const struct kernel *kernel, bool ends_alone) {
@@ -145,9 +147,11 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
         .slots = count_slots(kernel, ends_alone),
         .is_short = ir_instruction_count(kernel_part(kernel, module, PART_THREAD)) <= SHORT_INSTRUCTIONS,
         .batch = batch,
-        .is_padded = is_padded,
+        .is_padded = is_padded && !built->keeps_shape,
         .ends_alone = ends_alone,
-        .results_per_lane = results_per_lane(kernel, ends_alone),
+        .folds_in_memory = built->folds_in_memory,
+        .keeps_shape = built->keeps_shape,
+        .results_per_lane = MIN(results_per_lane(kernel, ends_alone), built->folds_in_memory ? FEW_RESULTS : UINT_MAX),
         .block = {known_extent(kernel, 0), known_extent(kernel, 1), known_extent(kernel, 2)},
     };
     for (unsigned axis = 0; axis < kernel->dimensions; axis++) {
@@ -166,6 +170,11 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
     return entry;
 }
 
+static bool knows_warps(LLVMValueRef thread) {
+    return function_calls_primitive_with(thread, PRIMITIVE_CROSSES_LANES) ||
+           ir_function_calls(thread, PRIMITIVE_LANE) || ir_function_calls(thread, PRIMITIVE_WARP_IDX);
+}
+
 // Padding must exit before a barrier, and then cannot help to combine results. So a reduction with barriers and a block
 // of unknown size gets two entry points; the padded one has the smaller fan, which is the one that bounds the memory.
 static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigned number,
@@ -181,6 +190,10 @@ static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigne
     bool reduces = kernel->reductions->len, may_pad = !threads || threads % HD_GPU_STRIP;
     bool has_two = reduces && barriers == BARRIERS_UNIFORM && !threads;
     bool ends_alone = reduces && barriers != BARRIERS_NONE && (may_pad || barriers == BARRIERS_AWAIT_EXITS);
+    built->folds_in_memory = reduces && model->lowers_meetings_itself;
+    built->keeps_shape = model->keeps_shapes && kernel->kind != HD_KERNEL_FOR && !reduces &&
+                         !knows_warps(kernel_part(kernel, module, PART_THREAD));
+    ends_alone |= built->folds_in_memory;
     struct entry *entries = built->entries;
     entries[HD_GPU_WHOLE] = entries[HD_GPU_PADDED] = entries[HD_GPU_BATCHED] =
         build_entry(built, module, entry_name(kernel, number, ""), may_pad, ends_alone, reduces ? built->batch.size : 1);

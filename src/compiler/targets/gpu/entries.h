@@ -21,7 +21,7 @@ struct gpu_kernel {
     enum barriers barriers;
     struct batch batch;
     struct entry entries[HD_GPU_FORMS];
-    bool arguments_in_buffer;
+    bool arguments_in_buffer, folds_in_memory, keeps_shape;
     unsigned fan;
     GPtrArray *sites;    // words of the host module: a struct hd_gpu_site for each
     GPtrArray *pointers; // likewise a struct hd_gpu_pointer

@@ -8,9 +8,9 @@
 #include "kernel/divergence.h"
 #include "kernel/primitives.h"
 #include "kernel/thread_passes.h"
+#include "targets/opencl/ids.h"
 #include "targets/opencl/lockstep.h"
 
-#define LOCAL_ID "__spirv_BuiltInLocalInvocationId"
 #define ANY_VOTED "hd_opencl_block_any_voted"
 
 _Static_assert((int)SCOPE_LANES == (int)HD_OPENCL_LANES, "divergence is found for warps of this size");
@@ -87,7 +87,7 @@ static LLVMValueRef any_in_warp(LLVMBuilderRef builder, LLVMValueRef wish, void 
     return LLVMBuildIsNotNull(builder, ir_call_named(builder, PRIMITIVE_BALLOT, ir_int(64), IR_VALUES(wish)), "");
 }
 
-static LLVMValueRef build_shuffle(LLVMBuilderRef builder, const char *name, LLVMValueRef value, LLVMValueRef lane) {
+static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef lane) {
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef whole = LLVMConstNull(type);
     value = LLVMBuildFreeze(builder, value, "");
@@ -95,40 +95,38 @@ static LLVMValueRef build_shuffle(LLVMBuilderRef builder, const char *name, LLVM
     for (unsigned bit = 0; bit < LLVMGetIntTypeWidth(type); bit += 32) {
         LLVMValueRef shift = ir_constant(type, bit);
         LLVMValueRef word = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, value, shift, ""), ir_int(32), "");
-        word = LLVMBuildZExt(builder, call_meeting(builder, name, ir_int(32), IR_VALUES(word, lane)), type, "");
+        word = LLVMBuildZExt(builder, call_meeting(builder, "hd_opencl_shuffle", ir_int(32), IR_VALUES(word, lane)),
+                             type, "");
         whole = LLVMBuildOr(builder, LLVMBuildShl(builder, word, shift, ""), whole, "");
     }
     return whole;
 }
 
-static unsigned lower_meeting(LLVMValueRef call, bool in_sub_groups) {
+static unsigned lower_meeting(LLVMValueRef call) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-    unsigned flags = is_barrier(call) ? 0 : in_sub_groups ? HD_OPENCL_HAS_WARPS : HD_OPENCL_EXCHANGES;
+    unsigned flags = is_barrier(call) ? 0 : HD_OPENCL_HAS_WARPS;
     LLVMValueRef result = NULL;
     if (ir_calls(call, PRIMITIVE_BALLOT)) {
-        const char *name = in_sub_groups ? "hd_opencl_ballot" : "hd_opencl_block_ballot";
         LLVMValueRef vote = LLVMBuildFreeze(builder, LLVMGetOperand(call, 0), "");
-        result = LLVMBuildZExt(builder, call_meeting(builder, name, ir_int(32), IR_VALUES(vote)), ir_int(64), "");
+        result = LLVMBuildZExt(builder, call_meeting(builder, "hd_opencl_ballot", ir_int(32), IR_VALUES(vote)),
+                               ir_int(64), "");
     } else if (LLVMGetNumArgOperands(call)) {
-        const char *name = in_sub_groups ? "hd_opencl_shuffle" : "hd_opencl_block_shuffle";
-        result = build_shuffle(builder, name, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
-        if (in_sub_groups && LLVMGetFirstUse(call)) flags |= HD_OPENCL_SHUFFLES;
+        result = build_shuffle(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
+        flags |= HD_OPENCL_SHUFFLES;
     } else {
-        call_meeting(builder, flags & HD_OPENCL_HAS_WARPS ? "hd_opencl_warp_sync" : "hd_opencl_block_barrier",
-                     ir_void(), NULL, 0);
+        call_meeting(builder, flags ? "hd_opencl_warp_sync" : "hd_opencl_block_barrier", ir_void(), NULL, 0);
     }
     ir_replace(call, result);
     return flags;
 }
 
 // Barriers come first, while the schedule can still put them after all that a finishing thread does.
-static unsigned bring_together(LLVMValueRef entry, bool in_sub_groups) {
+static unsigned bring_together(LLVMValueRef entry) {
     LLVMValueRef counter = NULL;
     isolate_meetings(entry, is_either);
     g_autoptr(Regions) in_block = analyse(entry, SCOPE_BLOCK);
-    bool warps_part = in_sub_groups && some_pass_a_meeting_by(in_block, is_warp_call);
-    keep_in_lockstep(entry, in_block,
-                     &(struct lockstep){in_sub_groups ? is_barrier : is_either, any_in_block, &counter});
+    bool warps_part = some_pass_a_meeting_by(in_block, is_warp_call);
+    keep_in_lockstep(entry, in_block, &(struct lockstep){is_barrier, any_in_block, &counter});
     if (!warps_part) return 0;
     restore_marks(entry);
     isolate_meetings(entry, is_warp_call);
@@ -137,19 +135,22 @@ static unsigned bring_together(LLVMValueRef entry, bool in_sub_groups) {
     return HD_OPENCL_WARPS_PART;
 }
 
-unsigned lower_opencl_meetings(LLVMValueRef entry, bool has_own_warp_calls) {
+unsigned lower_opencl_meetings(LLVMValueRef entry) {
     bool has_meetings = function_calls_primitive_with(entry, PRIMITIVE_CONVERGENT);
     return_instead_of_exiting(entry, has_meetings);
     if (!has_meetings) {
         remove_convergence_marks(entry);
         return 0;
     }
-    optimise_thread(entry, NULL);
+    // Nothing leaves a loop here. On a CPU, each value that lives across a barrier is an array in memory.
+    ir_foreach_in_function(call, entry)
+        if (calls_primitive_with(call, PRIMITIVE_ORDERS_MEMORY)) forget_alias_scopes(call);
+    ir_run_function_passes(entry, "sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,sroa," INSTCOMBINE, NULL);
     return_instead_of_exiting(entry, true);
-    unsigned flags = bring_together(entry, has_own_warp_calls);
+    unsigned flags = bring_together(entry);
     ir_foreach_in_function(call, entry) {
         if (ir_calls(call, ANY_VOTED)) ir_set_memory(ir_callee(call), IR_MEMORY_ANY);
-        if (is_either(call)) flags |= lower_meeting(call, has_own_warp_calls);
+        if (is_either(call)) flags |= lower_meeting(call);
     }
     return flags;
 }

@@ -5,33 +5,19 @@
 #include "abi/opencl.h"
 #include "ir/build.h"
 #include "ir/passes.h"
-#include "kernel/primitives.h"
 #include "targets/gpu/kernels.h"
 #include "targets/opencl/constants.h"
+#include "targets/opencl/ids.h"
 #include "targets/opencl/meetings.h"
+#include "targets/opencl/rewrite.h"
 #include "targets/opencl/simplify.h"
 #include "targets/opencl/spirv.h"
 
 // There is no machine, so the host's layout of data holds until the last step, which counts in bytes.
 static const struct gpu_model model = {.parameter_bytes = HD_OPENCL_PARAMETER_BYTES - HD_OPENCL_CALL * sizeof(void *),
                                        .parameter_alignment = 8,
-                                       .lowers_meetings_itself = true};
-
-static void limit_result(LLVMModuleRef module, const char *name, uint64_t least, uint64_t most) {
-    LLVMValueRef function = LLVMGetNamedFunction(module, name);
-    if (function)
-        LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex,
-                                LLVMCreateConstantRangeAttribute(ir_context(), ir_attribute_kind("range"), 64, &least,
-                                                                 (uint64_t[]){most + 1}));
-}
-
-static void describe_builtins(LLVMModuleRef module) {
-    limit_result(module, "__spirv_BuiltInLocalInvocationId", 0, HD_MAX_BLOCK_THREADS - 1);
-    limit_result(module, "__spirv_BuiltInGlobalInvocationId", 0, INT32_MAX);
-    limit_result(module, "__spirv_BuiltInWorkgroupSize", 1, HD_MAX_BLOCK_THREADS);
-    limit_result(module, "__spirv_BuiltInWorkgroupId", 0, HD_OPENCL_MOST_GROUPS - 1);
-    limit_result(module, "__spirv_BuiltInNumWorkgroups", 1, HD_OPENCL_MOST_GROUPS);
-}
+                                       .lowers_meetings_itself = true,
+                                       .keeps_shapes = true};
 
 static void refuse(const struct kernel *kernel, const char *what) {
     error_at(kernel->place, "this kernel needs '%s', for which the opencl target has no SPIR-V", what);
@@ -70,8 +56,7 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
         refuse(kernel, alone.refusal);
         return;
     }
-    bool has_known_block = entry->plan.block[0] && entry->plan.block[1] && entry->plan.block[2];
-    require_sizes(alone.function, has_known_block ? entry->most_threads : 0, flags & HD_OPENCL_HAS_WARPS);
+    require_sizes(alone.function, entry, flags & HD_OPENCL_HAS_WARPS);
     ir_verify(alone.module, "rewriting for SPIR-V");
     g_autofree char *stem = job->settings->stem ? g_strconcat(job->settings->stem, ".", entry->name, NULL) : NULL;
     ir_save(alone.module, stem, "spirv");
@@ -97,17 +82,17 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(table, words[k]);
 }
 
-static void compile(struct target_job *job, GPtrArray *built, GHashTable *with_warp_calls) {
+static void compile(struct target_job *job, GPtrArray *built) {
     LLVMModuleRef module = job->device;
     g_autoptr(GPtrArray) entries = entry_points(built);
     g_autoptr(GHashTable) flags = map_new();
     LLVMSetTarget(module, SPIRV_TRIPLE);
-    describe_builtins(module);
+    describe_ids(module);
     each(struct entry *, entry, entries) {
         LLVMValueRef function = LLVMGetNamedFunction(module, entry->name);
         LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
-        map_put(flags, entry,
-                GUINT_TO_POINTER(lower_opencl_meetings(function, set_has(with_warp_calls, entry->kernel))));
+        map_put(flags, entry, GUINT_TO_POINTER(lower_opencl_meetings(function) | layout_of_group(entry)));
+        if (layout_of_group(entry) == HD_OPENCL_STACKS_WARPS) stack_warps(function);
     }
     ir_verify(module, "keeping threads in lockstep");
     g_autofree char *libc = g_build_filename(job->settings->library_directory, "opencl-libc.bc", NULL);
@@ -131,12 +116,8 @@ static void compile(struct target_job *job, GPtrArray *built, GHashTable *with_w
 }
 
 static void generate(struct target_job *job) {
-    g_autoptr(GHashTable) with_warp_calls = map_new();
-    each(struct kernel *, kernel, job->kernels)
-        if (function_calls_primitive_with(kernel_part(kernel, job->device, PART_THREAD), PRIMITIVE_CROSSES_LANES))
-            set_add(with_warp_calls, kernel);
     g_autoptr(GPtrArray) built = build_gpu_kernels(job, &model);
-    if (!error_count()) compile(job, built, with_warp_calls);
+    if (!error_count()) compile(job, built);
     LLVMDisposeModule(job->device);
 }
 

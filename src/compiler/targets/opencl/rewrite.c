@@ -86,8 +86,12 @@ static LLVMValueRef rewrite_variable(const struct rewriter *rewriter, LLVMValueR
     return copy;
 }
 
+// SPIR-V cannot say that an `or` is a sum or that a number is not negative, from which a driver would see that
+// neighbours' addresses are consecutive. So those become an addition and a signed extension again.
 static LLVMValueRef rewrite_arithmetic(const struct rewriter *rewriter, LLVMValueRef original, LLVMOpcode opcode,
                                        LLVMValueRef a, LLVMValueRef b) {
+    if (ir_is(original, LLVMOr) && LLVMGetIsDisjoint(original) && LLVMTypeOf(a) != ir_int(1))
+        return BUILD(NSWAdd, a, b);
     LLVMValueRef copy = BUILD(BinOp, opcode, a, b);
     bool may_wrap = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl;
     if (may_wrap && LLVMIsAInstruction(copy) && LLVMIsAInstruction(original)) {
@@ -107,8 +111,9 @@ static LLVMValueRef rewrite_operation(const struct rewriter *rewriter, LLVMValue
     if (opcode == LLVMPtrToInt || opcode == LLVMPtrToAddr)
         return BUILD(IntCast2, address_as_integer(rewriter->builder, a), type, false);
     // LLVM 22.1 would mask the number in a type of the wrong width.
-if (opcode == LLVMTrunc && type == ir_int(1)) return BUILD(IsNotNull, BUILD(And, a, ir_constant(LLVMTypeOf(a), 1)));
-if (LLVMGetNumOperands(original) == 1) return BUILD(Cast, opcode, a, type);
+    if (opcode == LLVMTrunc && type == ir_int(1)) return BUILD(IsNotNull, BUILD(And, a, ir_constant(LLVMTypeOf(a), 1)));
+    if (ir_is(original, LLVMZExt) && LLVMGetNNeg(original) && LLVMTypeOf(a) != ir_int(1)) return BUILD(SExt, a, type);
+    if (LLVMGetNumOperands(original) == 1) return BUILD(Cast, opcode, a, type);
     if (opcode == LLVMSelect) {
         LLVMValueRef chosen = as_type(rewriter, LLVMGetOperand(original, 1), type);
         return BUILD(Select, a, chosen, as_type(rewriter, LLVMGetOperand(original, 2), type));

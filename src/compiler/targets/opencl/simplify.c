@@ -47,13 +47,18 @@ bool optimise_for_spirv(LLVMModuleRef module, const char *libc_path) {
     return true;
 }
 
+// A chain of steps becomes one. Intel's vectoriser loses track of consecutive addresses along a chain.
 static void count_in_bytes(LLVMValueRef step) {
-    bool is_in_bytes = LLVMGetGEPSourceElementType(step) == ir_int(8) && LLVMGetNumOperands(step) == 2 &&
-                       LLVMTypeOf(LLVMGetOperand(step, 1)) == ir_int(64);
-    if (is_in_bytes) return;
     g_auto(LLVMBuilderRef) builder = ir_builder_before(step);
-    LLVMValueRef bytes = ir_advance(builder, LLVMGetOperand(step, 0), ir_byte_offset(builder, step));
-    if (LLVMIsAInstruction(bytes)) LLVMSetIsInBounds(bytes, LLVMIsInBounds(step));
+    LLVMValueRef base = step, offset = NULL;
+    bool is_in_bounds = true;
+    for (; ir_is(base, LLVMGetElementPtr); base = LLVMGetOperand(base, 0)) {
+        LLVMValueRef own = ir_byte_offset(builder, base);
+        offset = offset ? LLVMBuildAdd(builder, own, offset, "") : own;
+        is_in_bounds &= LLVMIsInBounds(base);
+    }
+    LLVMValueRef bytes = ir_advance(builder, base, offset);
+    if (LLVMIsAInstruction(bytes)) LLVMSetIsInBounds(bytes, is_in_bounds);
     ir_replace(step, bytes);
 }
 

@@ -16,9 +16,12 @@ static void attach(LLVMValueRef function, const char *kind, LLVMValueRef *number
     LLVMGlobalSetMetadata(function, ir_metadata_kind(kind), LLVMMDNodeInContext2(ir_context(), members, count));
 }
 
-void require_sizes(LLVMValueRef entry, unsigned threads, bool has_warps) {
-    if (threads) attach(entry, "reqd_work_group_size", IR_VALUES(ir_i32(threads), ir_i32(1), ir_i32(1)));
-    if (has_warps) attach(entry, "intel_reqd_sub_group_size", IR_VALUES(ir_i32(HD_OPENCL_LANES)));
+void require_sizes(LLVMValueRef function, const struct entry *entry, bool has_warps) {
+    const int64_t stack[] = {HD_OPENCL_LANES, entry->most_threads / HD_OPENCL_LANES, 1}, *known = entry->plan.block;
+    const int64_t *block = entry->plan.keeps_shape ? known : stack;
+    if (known[0] && known[1] && known[2])
+        attach(function, "reqd_work_group_size", IR_VALUES(ir_i32(block[0]), ir_i32(block[1]), ir_i32(block[2])));
+    if (has_warps) attach(function, "intel_reqd_sub_group_size", IR_VALUES(ir_i32(HD_OPENCL_LANES)));
 }
 
 // With optimisation, the back end would make again what has just been taken apart.

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "targets/opencl/rewrite.h"
+#include "targets/gpu/entries.h"
 
 #define SPIRV_TRIPLE "spirv64v1.4-unknown-unknown"
 
-// `threads` is the size of every block, or 0.
-void require_sizes(LLVMValueRef entry, unsigned threads, bool has_warps);
+// States the sizes of the work-group, if it is known, and of the sub-group.
+void require_sizes(LLVMValueRef function, const struct entry *entry, bool has_warps);
 // Gives NULL if the back end fails.
 GBytes *emit_spirv(LLVMModuleRef module);

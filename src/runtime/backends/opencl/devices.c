@@ -52,7 +52,8 @@ static void measure(struct driver_context *device) {
     int *attributes = device->attributes;
     int threads = least(ask_number(id, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t)), HD_MAX_BLOCK_THREADS);
     attributes[WARP_SIZE] = HD_OPENCL_LANES;
-    attributes[BLOCK_THREADS] = least(extents ? extents[0] : 0, threads) / HD_GPU_STRIP * HD_GPU_STRIP;
+    attributes[BLOCK_THREADS] =
+        least(extents ? extents[0] : 0, least(extents ? extents[1] : 0, threads)) / HD_GPU_STRIP * HD_GPU_STRIP;
     attributes[BLOCK_Z] = least(extents ? extents[2] : 0, threads);
     attributes[GRID] = HD_OPENCL_MOST_GROUPS;
     attributes[UNITS] = (int)ask_number(id, OPENCL_DEVICE_MAX_COMPUTE_UNITS, 4);

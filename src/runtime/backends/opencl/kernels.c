@@ -73,10 +73,10 @@ static driver_result compile(struct driver_function *function) {
     int32_t result = 0;
     cl_program program = cl.clCreateProgramWithIL(device->platform->context, entry->spirv, entry->spirv_bytes, &result);
     if (result) return (driver_result)result;
-    bool shuffles_in_memory =
+    function->exchanges =
         entry->flags & HD_OPENCL_SHUFFLES && device->is_cpu &&
         !cl.clSetProgramSpecializationConstant(program, HD_OPENCL_SHUFFLE_IN_MEMORY, sizeof(uint32_t), &(uint32_t){1});
-    function->exchanges = shuffles_in_memory || entry->flags & HD_OPENCL_EXCHANGES;
+
     const char *options =
         device->rounds_correctly ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL3.0";
     result = cl.clBuildProgram(program, 1, &device->id, options, NULL, NULL);
@@ -137,7 +137,12 @@ driver_result opencl_launch(struct driver_function *function, unsigned grid_x, u
                             unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                             struct driver_stream *stream, void **parameters, void **extra) {
     (void)extra;
-    size_t block[] = {block_x, block_y, block_z}, all[] = {block[0] * grid_x, block[1] * grid_y, block[2] * grid_z};
+    size_t block[] = {block_x, block_y, block_z};
+    if (function->entry->flags & HD_OPENCL_KEEPS_SHAPE)
+        memcpy(block, ((const struct hd_gpu_call *)parameters[0])->block, sizeof block);
+    if (function->entry->flags & HD_OPENCL_STACKS_WARPS)
+        block[0] = HD_OPENCL_LANES, block[1] = block_x / HD_OPENCL_LANES;
+    size_t all[] = {block[0] * grid_x, block[1] * grid_y, block[2] * grid_z};
     size_t shared = function->entry->own_shared_bytes + shared_bytes, exchanged = function->exchanges ? block_x : 0;
     cl_kernel kernel = function->kernel;
     pthread_mutex_lock(&function->lock);

@@ -1,0 +1,16 @@
+// The numbers of work-items and work-groups.
+#pragma once
+
+#include "targets/gpu/entries.h"
+
+#define LOCAL_ID "__spirv_BuiltInLocalInvocationId"
+
+// Tells LLVM their limits.
+void describe_ids(LLVMModuleRef module);
+
+// How an entry point's work-group is laid out: HD_OPENCL_KEEPS_SHAPE, HD_OPENCL_STACKS_WARPS or neither.
+unsigned layout_of_group(const struct entry *entry);
+
+// Makes code for a block of one row fit HD_OPENCL_STACKS_WARPS. A driver's vectoriser then sees that a warp's number is
+// the same in all its lanes, and that theirs are consecutive.
+void stack_warps(LLVMValueRef entry);
