@@ -3,6 +3,7 @@
 #   make              hdcc, libheddle and heddle-info, in build/
 #   make demo         runs the heat example
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
+#   make test-opencl  installs two OpenCL runtimes for the CPU, and runs all tests of the opencl device on them
 #   make bench        prints Heddle's speed beside its peers'; ROWS='triad count' picks some, and BENCH_FLAGS=--help says more
 #   make figures      the same, and copies the tables, the times and the chart into docs/
 #   make install      installs into PREFIX, /usr/local unless given, below DESTDIR if that is
@@ -29,7 +30,7 @@ cross_flags = --toolchain=cmake/aarch64-linux-gnu.cmake "-DHEDDLE_HDCC=$$(realpa
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test peers bench figures install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
+.PHONY: all examples benchmarks demo test test-opencl peers bench figures install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
 
 all:
 	@scripts/install-packages build
@@ -52,6 +53,10 @@ test:
 	@scripts/install-packages build test bench
 	@$(build) "all tests" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+
+test-opencl:
+	@scripts/install-peers intel pocl
+	@$(MAKE) --no-print-directory test CTEST_FLAGS="-C Thorough -L opencl $(CTEST_FLAGS)"
 
 results = $(BUILD)/bench/cpu-results
 

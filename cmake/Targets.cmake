@@ -1,5 +1,5 @@
 # What this Heddle can compile for. Sets HEDDLE_BUILT_TARGETS, a list, and HEDDLE_HAS_LIBCLC.
-set(HEDDLE_TARGETS "cpu,cuda,check" CACHE STRING "The targets that hdcc and the algorithms are built for")
+set(HEDDLE_TARGETS "cpu,cuda,opencl,check" CACHE STRING "The targets that hdcc and the algorithms are built for")
 set(HEDDLE_CPU_ISA avx512 CACHE STRING "The widest copy of the algorithms on x86-64: avx512, avx2 or baseline")
 
 string(TOLOWER "cpu,${HEDDLE_TARGETS}" HEDDLE_BUILT_TARGETS)

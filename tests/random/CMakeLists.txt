@@ -23,6 +23,16 @@ foreach(seed 1 2 3 4 5 6 13 26 39)
   set_tests_properties(random/${seed} PROPERTIES LABELS random TIMEOUT 600)
 endforeach()
 
+# The driver's compiler takes most of the time, so `make test` has only the first seeds.
+foreach(seed RANGE 1 12)
+  set(pace SLOW)
+  if(seed LESS 3)
+    set(pace "")
+  endif()
+  opencl_test(random/${seed}-opencl intel ${pace} COMMAND heddle-random --devices opencl ${seed})
+endforeach()
+opencl_test(random/14-opencl-as-gpu intel SLOW AS_GPU COMMAND heddle-random --devices opencl 14)
+
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.
 foreach(seed 1 2 3 4 5 6)
   add_custom_command(OUTPUT ${seed}.c COMMAND heddle-random --print ${seed} > ${seed}.c DEPENDS heddle-random)

@@ -77,7 +77,7 @@ static void run_campaign(struct campaign *campaign, int jobs) {
     for (int k = 0; k < jobs; k++) g_ptr_array_add(threads, g_thread_new("job", work, campaign));
     for (int k = 0; k < jobs; k++) g_thread_join(threads->pdata[k]);
     g_rmdir(folder);
-    printf("seeds %u to %u: %u kernels passed on %s, and %u with a warp size that cuda lacks; %u programs failed\n",
+    printf("seeds %u to %u: %u kernels passed on %s, and %u with a warp size that GPUs lack; %u programs failed\n",
            (unsigned)first, (unsigned)campaign->last, campaign->kernels, campaign->trial.devices,
            campaign->pinned_kernels, campaign->failures);
 }
@@ -112,7 +112,7 @@ int main(int count, char **arguments) {
     g_autoptr(GOptionContext) context = g_option_context_new("FIRST-SEED [LAST-SEED]");
     g_option_context_add_main_entries(context, options, NULL);
     if (!g_option_context_parse(context, &count, &arguments, NULL) || count < 2 || count > 3 || jobs < 1 ||
-        (devices && !g_regex_match_simple("^(cpu|check|cuda)(,(?1))*$", devices, 0, 0)) ||
+        (devices && !g_regex_match_simple("^(cpu|check|cuda|opencl)(,(?1))*$", devices, 0, 0)) ||
         !parse_seed(arguments[1], &campaign.next) || !parse_seed(arguments[count - 1], &campaign.last) ||
         campaign.last < campaign.next) {
         g_autofree char *help = g_option_context_get_help(context, true, NULL);

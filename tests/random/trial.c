@@ -7,7 +7,7 @@
 #include "print.h"
 
 // Far above what any program needs, so that an endless loop or a deadlock ends as a failure.
-enum { BUILD_PROCESSOR_SECONDS = 300, RUN_PROCESSOR_SECONDS = 20, ELAPSED_PER_PROCESSOR_SECOND = 15 };
+enum { BUILD_PROCESSOR_SECONDS = 300, RUN_PROCESSOR_SECONDS = 60, ELAPSED_PER_PROCESSOR_SECOND = 15 };
 
 struct run {
     const char *device;
@@ -57,7 +57,7 @@ static char *devices_for(const char *devices, const struct program *program) {
     g_auto(GStrv) names = g_strsplit(devices, ",", -1);
     GString *able = g_string_new("");
     for (char **name = names; *name; name++)
-        if (program->warp_size == 32 || !g_str_equal(*name, "cuda"))
+        if (program->warp_size == 32 || !g_regex_match_simple("cuda|opencl", *name, 0, 0))
             g_string_append_printf(able, "%s%s", able->len ? "," : "", *name);
     return g_string_free(able, false);
 }
@@ -86,6 +86,7 @@ static GArray *list_runs(const struct trial *trial, const struct program *progra
         add_run(runs, "check", sizes[k], "HEDDLE_CHECK_WARP=%u", sizes[k]);
     for (unsigned k = 0; k < 2 && strstr(devices, "cuda"); k++)
         add_run(runs, "cuda", size, "HEDDLE_SIM_SEED=%u", program->seed % 1000000 * 2 + k + 1);
+    if (strstr(devices, "opencl")) add_run(runs, "opencl", size, "POCL_KERNEL_CACHE=0");
     return runs;
 }
 

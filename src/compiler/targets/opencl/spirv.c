@@ -47,7 +47,10 @@ static bool write_spirv(LLVMModuleRef module, FILE *file) {
 // LLVM 22.1 keeps the labels of blocks in a static table, by the address of their function. A second module in one
 // process would get some of the first one's, so each has a process of its own.
 GBytes *emit_spirv(LLVMModuleRef module) {
-    FILE *file = tmpfile();
+    g_autofree char *path = NULL;
+    int descriptor = g_file_open_tmp("hdcc-XXXXXX.spv", &path, NULL);
+    if (path) unlink(path);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
     pid_t child = file ? fork() : -1;
     if (child < 0) internal_error("cannot start the SPIR-V back end: %s", g_strerror(errno));
     if (!child) _exit(!write_spirv(module, file));

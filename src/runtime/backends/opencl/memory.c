@@ -4,6 +4,10 @@
 #include "opencl.h"
 
 // A driver need align no further than its largest type, so each allocation has room to spare.
+static size_t with_room(size_t bytes) {
+    return bytes > SIZE_MAX - HD_MAX_ALIGNMENT ? SIZE_MAX : bytes + HD_MAX_ALIGNMENT;
+}
+
 static device_address align(device_address address) {
     return (address + HD_MAX_ALIGNMENT - 1) & -(device_address)HD_MAX_ALIGNMENT;
 }
@@ -12,7 +16,7 @@ driver_result opencl_allocate(device_address *address, size_t bytes) {
     const struct platform *platform = current_device->platform;
     int32_t result = 0;
     *address = (device_address)platform->memory.clDeviceMemAllocINTEL(platform->context, current_device->id, NULL,
-                                                                      bytes + HD_MAX_ALIGNMENT, 0, &result);
+                                                                      with_room(bytes), 0, &result);
     *address = align(*address);
     return (driver_result)result;
 }
@@ -22,7 +26,7 @@ driver_result opencl_allocate_managed(device_address *address, size_t bytes, uns
     const struct platform *platform = current_device->platform;
     int32_t result = 0;
     *address = (device_address)platform->memory.clSharedMemAllocINTEL(platform->context, current_device->id, NULL,
-                                                                      bytes + HD_MAX_ALIGNMENT, 0, &result);
+                                                                      with_room(bytes), 0, &result);
     *address = align(*address);
     return (driver_result)result;
 }
@@ -31,7 +35,7 @@ driver_result opencl_allocate_pinned(void **p, size_t bytes, unsigned flags) {
     (void)flags;
     const struct platform *platform = current_device->platform;
     int32_t result = 0;
-    *p = platform->memory.clHostMemAllocINTEL(platform->context, NULL, bytes + HD_MAX_ALIGNMENT, 0, &result);
+    *p = platform->memory.clHostMemAllocINTEL(platform->context, NULL, with_room(bytes), 0, &result);
     *p = (void *)align((device_address)*p);
     return (driver_result)result;
 }
