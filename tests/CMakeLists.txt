@@ -1,12 +1,13 @@
 # The target `tests` builds everything that ctest runs. Each folder adds its programs to it with add_dependencies.
 add_custom_target(tests)
 
+include(opencl/Runtimes.cmake)
+
 if(CMAKE_CROSSCOMPILING)
   include(Emulated.cmake)
   return()
 endif()
 
-include(opencl/Runtimes.cmake)
 add_subdirectory(sim)
 add_subdirectory(bench)
 add_subdirectory(check)

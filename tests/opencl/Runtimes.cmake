@@ -1,6 +1,6 @@
 # The OpenCL runtimes that scripts/install-peers has installed. Sets has_opencl_runtime.
 set(has_opencl_runtime OFF)
-if(opencl IN_LIST HEDDLE_BUILT_TARGETS AND EXISTS "${HEDDLE_PEERS}/intel/installed")
+if(opencl IN_LIST HEDDLE_BUILT_TARGETS AND EXISTS "${HEDDLE_PEERS}/intel/installed" AND NOT CMAKE_CROSSCOMPILING)
   set(has_opencl_runtime ON)
 endif()
 set(opencl_disguise "OPENCL_LAYERS=${PROJECT_BINARY_DIR}/tests/opencl/opencl-disguise.so")
