@@ -16,7 +16,7 @@ static int add_units(const void *arguments, const struct hd_cpu_space *space, in
 }
 
 static uint64_t state[HD_KERNEL_STATE_WORDS];
-static const struct hd_cpu_code code = {{{.run = add_units, .strip = 1}}};
+static const struct hd_cpu_code code = {.copies = {{.run = add_units, .strip = 1}}};
 static const struct hd_image image = {"cpu", &code};
 static const struct hd_kernel kernel = {.version = HD_DESCRIPTOR_VERSION,
                                         .file = __FILE__,
