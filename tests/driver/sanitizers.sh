@@ -18,6 +18,7 @@ said heap-buffer-overflow
 
 # These run long enough for the runtime's threads to take part, and share queues between the program's own.
 for name in reduce_order host_threads; do
-    is_silent hdcc -O1 -g -fsanitize=thread -D_GNU_SOURCE -I "$tests/support" "$tests/device/$name.c" -o "$name"
+    is_silent hdcc -O1 -g -fsanitize=thread --hd-targets=cpu --hd-cpu-isa=avx2 -D_GNU_SOURCE -I "$tests/support" \
+        "$tests/device/$name.c" -o "$name"
     succeeds env HEDDLE_THREADS=4 "./$name"
 done
