@@ -35,5 +35,12 @@ is_silent hdcc -r joined.o deeper.o -o all.o
 links 1145 all.o
 
 build -O2 -flto
-links 1145 -flto -fuse-ld=lld asks.o answers.o deeper.o
+links 1145 -flto -fuse-ld=bfd asks.o answers.o deeper.o
 links 1245 -flto -fuse-ld=lld asks.o answers.o deeper.o hook.o
+
+for flags in "--coverage -fshort-wchar" "-fprofile-instr-generate -fcoverage-mapping"; do
+    # shellcheck disable=SC2086 # several flags
+    build $flags
+    # shellcheck disable=SC2086
+    links 1145 $flags asks.o answers.o deeper.o
+done

@@ -182,6 +182,13 @@ uint64_t ir_alloca_bytes(LLVMValueRef alloca) {
     return (uint64_t)count * ir_size_of(ir_module_of(alloca), LLVMGetAllocatedType(alloca));
 }
 
+GPtrArray *ir_named_metadata(LLVMModuleRef module, const char *name) {
+    GPtrArray *nodes = list_new();
+    g_ptr_array_set_size(nodes, (int)LLVMGetNamedMetadataNumOperands(module, name));
+    LLVMGetNamedMetadataOperands(module, name, (LLVMValueRef *)nodes->pdata);
+    return nodes;
+}
+
 unsigned ir_metadata_kind(const char *name) { return LLVMGetMDKindIDInContext(ir_context(), name, strlen(name)); }
 
 unsigned ir_attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }

@@ -85,6 +85,7 @@ uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
 // The size of an alloca, or 0 if it is not a constant.
 uint64_t ir_alloca_bytes(LLVMValueRef alloca);
 
+GPtrArray *ir_named_metadata(LLVMModuleRef module, const char *name);
 unsigned ir_metadata_kind(const char *name);
 LLVMAttributeRef ir_attribute(const char *name, uint64_t value);
 unsigned ir_attribute_kind(const char *name);

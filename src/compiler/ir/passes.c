@@ -40,6 +40,19 @@ LLVMModuleRef ir_read(const char *path) {
     return module;
 }
 
+void ir_relax_module_flags(LLVMModuleRef module) {
+    enum { ERROR_IF_DIFFERENT = 1, WARNING_IF_DIFFERENT = 2 };
+    g_autoptr(GPtrArray) flags = ir_named_metadata(module, "llvm.module.flags");
+    each(LLVMValueRef, flag, flags) {
+        if (LLVMGetOperand(flag, 0) != ir_i32(ERROR_IF_DIFFERENT)) continue;
+        unsigned length;
+        const char *key = LLVMGetMDString(LLVMGetOperand(flag, 1), &length);
+        g_autofree char *renamed = g_strdup_printf("ignored.%.*s", (int)length, key);
+        LLVMReplaceMDNodeOperandWith(flag, 0, LLVMValueAsMetadata(ir_i32(WARNING_IF_DIFFERENT)));
+        LLVMReplaceMDNodeOperandWith(flag, 1, LLVMMDStringInContext2(ir_context(), renamed, strlen(renamed)));
+    }
+}
+
 bool ir_link_library(LLVMModuleRef module, const char *path) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         error_at(NOWHERE, "cannot compile kernels for %s without the device library '%s'", LLVMGetTarget(module), path);
@@ -49,6 +62,7 @@ bool ir_link_library(LLVMModuleRef module, const char *path) {
     }
     LLVMModuleRef library = ir_read(path);
     if (!library) return false;
+    ir_relax_module_flags(library);
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
     // A program's own definition of a name comes first.

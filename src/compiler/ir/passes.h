@@ -14,6 +14,8 @@ void ir_run_function_passes(LLVMValueRef function, const char *pipeline, LLVMTar
 
 // Reads bitcode or text. Reports a failure and gives NULL.
 LLVMModuleRef ir_read(const char *path);
+// Lets the module link with one whose flags differ, as under -fshort-wchar. None of those affects a kernel.
+void ir_relax_module_flags(LLVMModuleRef module);
 // Links in the definitions of a bitcode library, for the module's own target. Reports a failure and gives false.
 bool ir_link_library(LLVMModuleRef module, const char *path);
 

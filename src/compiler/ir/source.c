@@ -175,9 +175,8 @@ void ir_label_lines(LLVMModuleRef module) {
 }
 
 LLVMValueRef ir_compile_unit(LLVMModuleRef module) {
-    g_autofree LLVMValueRef *units = g_new0(LLVMValueRef, LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") + 1);
-    LLVMGetNamedMetadataOperands(module, "llvm.dbg.cu", units);
-    return units[0];
+    g_autoptr(GPtrArray) units = ir_named_metadata(module, "llvm.dbg.cu");
+    return units->len ? units->pdata[0] : NULL;
 }
 
 void ir_move_to_compile_unit(LLVMModuleRef module, LLVMMetadataRef unit) {

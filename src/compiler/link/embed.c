@@ -33,6 +33,11 @@ static void add_alias(const Embedding *embedding, LLVMValueRef global) {
     LLVMSetVisibility(alias, LLVMHiddenVisibility);
 }
 
+// Passes that lower profiling rewrite or delete these.
+static bool is_llvms_own(const char *name) {
+    return g_str_has_prefix(name, "llvm.") || g_str_has_prefix(name, "__llvm_") || g_str_has_prefix(name, "__prof");
+}
+
 static bool passes(LLVMValueRef call, LLVMValueRef value) {
     for (unsigned k = 0; k < LLVMGetNumArgOperands(call); k++)
         if (LLVMGetOperand(call, k) == value) return true;
@@ -45,9 +50,7 @@ static bool is_taken(LLVMValueRef value) {
         if (ir_is(user, LLVMCall) || ir_is(user, LLVMInvoke)) {
             if (passes(user, value) && !g_str_has_prefix(ir_callee_name(user), "__kmpc_")) return true;
         } else if (LLVMIsAGlobalValue(user) || LLVMIsAInstruction(user)) {
-            if (!g_str_has_prefix(ir_name(user), "llvm.") && !g_str_has_prefix(ir_name(user), "__profd_") &&
-                !LLVMIsAFunction(user))
-                return true;
+            if (LLVMIsAInstruction(user) || (!is_llvms_own(ir_name(user)) && !LLVMIsAFunction(user))) return true;
         } else if (!LLVMIsABlockAddress(user) && is_taken(user)) {
             return true;
         }
@@ -72,7 +75,7 @@ static void index_definition(Embedding *embedding, LLVMValueRef global, const ch
 static bool index_global(Embedding *embedding, LLVMValueRef global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     bool is_function = LLVMGetTypeKind(type) == LLVMFunctionTypeKind, is_local = has_local_linkage(global);
-    if (!*ir_name(global) || LLVMGetLinkage(global) == LLVMPrivateLinkage ||
+    if (!*ir_name(global) || is_llvms_own(ir_name(global)) || LLVMGetLinkage(global) == LLVMPrivateLinkage ||
         (!is_function && LLVMIsThreadLocal(global)))
         return false;
     bool is_defined = !LLVMIsDeclaration(global) && !LLVMIsAGlobalIFunc(global);

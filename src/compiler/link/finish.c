@@ -3,7 +3,7 @@
 #include <llvm-c/Linker.h>
 
 #include "ir/native.h"
-#include "kernel/callees.h"
+#include "ir/passes.h"
 #include "kernel/descriptors.h"
 #include "kernel/device_module.h"
 #include "link/cache.h"
@@ -47,6 +47,7 @@ static bool generate(struct kernel *kernel, LLVMModuleRef device, struct setting
     ir_rename(images, symbol);
     LLVMSetLinkage(images, LLVMExternalLinkage);
     LLVMSetVisibility(images, LLVMHiddenVisibility);
+    if (native) ir_save(native, settings.stem, "cpu");
     if (native) LLVMLinkModules2(host, native);
     bool is_written = ir_emit(host, path, LLVMObjectFile);
     LLVMDisposeModule(host);

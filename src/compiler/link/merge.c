@@ -50,37 +50,19 @@ static void keep(LLVMValueRef global, const struct unit *unit) {
     ir_call_named(builder, PINNED_WARP_SIZE, ir_void(), IR_VALUES(ir_i32((int64_t)unit->header.warp_size)));
 }
 
-// Files that differ in -fshort-wchar, for one, have flags that LLVM refuses to merge. None of them affects a kernel.
-static void relax_module_flags(LLVMModuleRef module) {
-    enum { ERROR_IF_DIFFERENT = 1, WARNING_IF_DIFFERENT = 2 };
-    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags");
-    g_autofree LLVMValueRef *flags = g_new0(LLVMValueRef, count + 1);
-    LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
-    for (unsigned k = 0; k < count; k++) {
-        if (LLVMGetOperand(flags[k], 0) != ir_i32(ERROR_IF_DIFFERENT)) continue;
-        unsigned length;
-        const char *key = LLVMGetMDString(LLVMGetOperand(flags[k], 1), &length);
-        g_autofree char *renamed = g_strdup_printf("ignored.%.*s", (int)length, key);
-        LLVMReplaceMDNodeOperandWith(flags[k], 0, LLVMValueAsMetadata(ir_i32(WARNING_IF_DIFFERENT)));
-        LLVMReplaceMDNodeOperandWith(flags[k], 1, LLVMMDStringInContext2(ir_context(), renamed, strlen(renamed)));
-    }
-}
-
-// With --coverage, a list of the notes' files ends each entry with the unit, which must not outlive the move.
-static void move_coverage_notes(LLVMModuleRef module, LLVMMetadataRef compile_unit) {
-    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.gcov");
-    g_autofree LLVMValueRef *entries = g_new0(LLVMValueRef, count + 1);
-    LLVMGetNamedMetadataOperands(module, "llvm.gcov", entries);
-    for (unsigned k = 0; k < count; k++)
-        LLVMReplaceMDNodeOperandWith(entries[k], LLVMGetMDNodeNumOperands(entries[k]) - 1, compile_unit);
+// The notes of --coverage name the file's own compile unit.
+static void forget_coverage(LLVMModuleRef module) {
+    g_autoptr(GPtrArray) notes = ir_named_metadata(module, "llvm.gcov");
+    each(LLVMValueRef, note, notes)
+        for (unsigned k = 0; k < LLVMGetMDNodeNumOperands(note); k++) LLVMReplaceMDNodeOperandWith(note, k, NULL);
 }
 
 static void prune(const struct loaded_unit *loaded, GHashTable *reached, LLVMMetadataRef compile_unit) {
     LLVMModuleRef module = loaded->module;
     LLVMSetModuleInlineAsm2(module, "", 0);
-    relax_module_flags(module);
+    ir_relax_module_flags(module);
+    forget_coverage(module);
     ir_move_to_compile_unit(module, compile_unit);
-    move_coverage_notes(module, compile_unit);
     g_autoptr(GPtrArray) globals = globals_of_module(module);
     each(LLVMValueRef, global, globals) {
         if (LLVMIsAFunction(global) || LLVMIsAGlobalVariable(global)) LLVMSetComdat(global, NULL);
