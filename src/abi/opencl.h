@@ -29,6 +29,7 @@ enum hd_opencl_flag {
     HD_OPENCL_WARPS_PART = 8,  // some sub-groups of a block may make a call that others do not
     HD_OPENCL_ARGUMENTS_IN_BUFFER = 16,
     HD_OPENCL_STACKS_WARPS = 32, // its work-group is the padded row, cut into rows of HD_OPENCL_LANES
+    HD_OPENCL_HAS_BARRIERS = 64,
 };
 
 struct hd_opencl_entry {

@@ -18,8 +18,8 @@ if(has_opencl_runtime)
   string(JOIN , with_opencl ${HEDDLE_BUILT_TARGETS})
   set(with_opencl --hd-targets=${with_opencl})
 endif()
-# Intel's runtime takes 5 to 25 s to compile the kernels of each.
-set(slow_on_opencl collective_types printf reduce_operators selection sorts)
+# Intel's runtime takes 4 to 25 s to compile the kernels of each.
+set(slow_on_opencl collective_types math_accuracy printf reduce_operators scans selection sorts)
 set(with_shuffles collectives participation_branches participation_loops shuffles warp_idioms)
 
 find_program(HEDDLE_PTXAS ptxas HINTS "${CUDAToolkit_BIN_DIR}")

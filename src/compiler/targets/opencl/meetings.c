@@ -104,7 +104,7 @@ static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LL
 
 static unsigned lower_meeting(LLVMValueRef call) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-    unsigned flags = is_barrier(call) ? 0 : HD_OPENCL_HAS_WARPS;
+    unsigned flags = is_barrier(call) ? HD_OPENCL_HAS_BARRIERS : HD_OPENCL_HAS_WARPS;
     LLVMValueRef result = NULL;
     if (ir_calls(call, PRIMITIVE_BALLOT)) {
         LLVMValueRef vote = LLVMBuildFreeze(builder, LLVMGetOperand(call, 0), "");
@@ -114,7 +114,7 @@ static unsigned lower_meeting(LLVMValueRef call) {
         result = build_shuffle(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
         flags |= HD_OPENCL_SHUFFLES;
     } else {
-        call_meeting(builder, flags ? "hd_opencl_warp_sync" : "hd_opencl_block_barrier", ir_void(), NULL, 0);
+        call_meeting(builder, is_barrier(call) ? "hd_opencl_block_barrier" : "hd_opencl_warp_sync", ir_void(), NULL, 0);
     }
     ir_replace(call, result);
     return flags;

@@ -174,16 +174,27 @@ static void begin_body(const struct rewriter *rewriter, LLVMValueRef original, L
         if (ir_is(variable, LLVMAlloca)) map_put(rewriter->values, variable, rewrite_variable(rewriter, variable));
 }
 
+// Without these, Intel's runtime 2026.2 moves the stores that are the same for all work-items out of its loop over
+// them, and then gives each lane a copy of the variable that has not had them.
+static void mark_lifetimes(const struct rewriter *rewriter, const char *intrinsic) {
+    ir_foreach_instruction(variable, LLVMGetEntryBasicBlock(ir_current_function(rewriter->builder)))
+        if (ir_is(variable, LLVMAlloca))
+            ir_call_intrinsic(rewriter->builder, intrinsic, IR_TYPES(ir_pointer()), IR_VALUES(variable));
+}
+
 static void finish_body(const struct rewriter *rewriter, LLVMValueRef original) {
     g_autoptr(Cfg) cfg = cfg_new(original);
     each(struct cfg_block *, block, cfg->blocks)
         map_put(rewriter->values, block->block, ir_new_block(ir_current_function(rewriter->builder), ""));
+    mark_lifetimes(rewriter, "llvm.lifetime.start");
     LLVMBuildBr(rewriter->builder, map_get(rewriter->values, LLVMGetEntryBasicBlock(original)));
     each(struct cfg_block *, block, cfg->blocks) {
         LLVMPositionBuilderAtEnd(rewriter->builder, map_get(rewriter->values, block->block));
-        ir_foreach_instruction(instruction, block->block)
+        ir_foreach_instruction(instruction, block->block) {
+            if (ir_is(instruction, LLVMRet)) mark_lifetimes(rewriter, "llvm.lifetime.end");
             if (!ir_is(instruction, LLVMAlloca))
                 map_put(rewriter->values, instruction, rewrite_instruction(rewriter, instruction));
+        }
     }
     each(struct cfg_block *, block, cfg->blocks)
         ir_foreach_phi(phi, block->block) connect_phi(rewriter, phi);

@@ -48,7 +48,9 @@ static void measure(struct driver_context *device) {
     cl_device_id id = device->id;
     size_t *sizes = ask_list(id, OPENCL_DEVICE_SUB_GROUP_SIZES_INTEL),
            *extents = ask_list(id, OPENCL_DEVICE_MAX_WORK_ITEM_SIZES);
-    for (const size_t *size = sizes; size && *size; size++) device->has_warps |= *size == HD_OPENCL_LANES;
+    // PoCL's list starts with 0.
+    for (const size_t *size = sizes; size && (*size || size == sizes); size++)
+        device->has_warps |= *size == HD_OPENCL_LANES;
     int *attributes = device->attributes;
     int threads = least(ask_number(id, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t)), HD_MAX_BLOCK_THREADS);
     attributes[WARP_SIZE] = HD_OPENCL_LANES;
@@ -65,8 +67,7 @@ static void measure(struct driver_context *device) {
     device->has_generic_pointers = ask_number(id, OPENCL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 4);
     device->rounds_correctly =
         ask_number(id, OPENCL_DEVICE_SINGLE_FP_CONFIG, 8) & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    // On a CPU, PoCL makes each sub-group call a barrier of the whole work-group, and no query tells of that.
-    device->warps_may_part = !device->is_cpu || strcmp(device->platform->name, "Portable Computing Language") != 0;
+    device->is_pocl_cpu = device->is_cpu && strcmp(device->platform->name, "Portable Computing Language") == 0;
     free(sizes);
     free(extents);
 }

@@ -1,4 +1,6 @@
 // A SPIR-V module starts with the capabilities that it uses. A driver that lacks one may fail without a word, or crash.
+#include <stdlib.h>
+
 #include "opencl.h"
 
 enum { HEADER_WORDS = 5, CAPABILITY_INSTRUCTION = 2 << 16 | 17, GENERIC_POINTER = 38 };
@@ -17,6 +19,16 @@ static const struct {
 #undef NEED
 };
 
+// PoCL 7.1 makes each sub-group call a barrier of the whole work-group. Unless it is told not to, it also repeats a
+// load after a barrier instead of keeping its value.
+static const char *what_pocl_gets_wrong(const struct hd_opencl_entry *entry) {
+    const char *repeats = getenv("POCL_PREGION_VALUE_REMAT");
+    if (entry->flags & HD_OPENCL_WARPS_PART) return "warp calls that only some warps of a block make";
+    if (entry->flags & (HD_OPENCL_HAS_BARRIERS | HD_OPENCL_HAS_WARPS) && !(repeats && *repeats == '0'))
+        return "values that last across a barrier; set POCL_PREGION_VALUE_REMAT=0";
+    return NULL;
+}
+
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry) {
     for (const uint32_t *at = entry->spirv + HEADER_WORDS; at[0] == CAPABILITY_INSTRUCTION; at += 2) {
         if (at[1] == GENERIC_POINTER && !device->has_generic_pointers) return "the generic address space";
@@ -25,7 +37,5 @@ const char *what_is_lacking(const struct driver_context *device, const struct hd
     }
     if (entry->flags & HD_OPENCL_HAS_WARPS && !device->has_warps)
         return "sub-groups of 32 work-items: cl_intel_required_subgroup_size";
-    if (entry->flags & HD_OPENCL_WARPS_PART && !device->warps_may_part)
-        return "warp calls that only some warps of a block make";
-    return NULL;
+    return device->is_pocl_cpu ? what_pocl_gets_wrong(entry) : NULL;
 }

@@ -30,7 +30,7 @@ struct driver_context {
     cl_device_id id;
     char name[128], driver_version[64], *extensions;
     bool is_cpu, has_warps, has_generic_pointers, rounds_correctly;
-    bool warps_may_part; // a sub-group can make a call that the others of its work-group do not
+    bool is_pocl_cpu; // it has faults of which no query tells
     int attributes[NO_ATTRIBUTE];
     uint64_t memory_bytes;
 
