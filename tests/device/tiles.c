@@ -1,4 +1,4 @@
-// Shared tiles that are read by columns.
+// Shared tiles that are read or written by columns.
 #include "device.h"
 
 enum { N = 45 };
@@ -26,6 +26,33 @@ enum { N = 45 };
 DEFINE_TRANSPOSE(transposes_floats, float, 32, 16, 1)
 DEFINE_TRANSPOSE(transposes_longs, long, 8, 8, 0)
 
+// Only some elements are written. The columns of the two stores may overlap, though no element gets both.
+#define DEFINE_COLUMN_WRITES(name, T, DISTANCE)                                                                        \
+    static void name(void) {                                                                                           \
+        enum { WIDE = 16, HIGH = 12 };                                                                                 \
+        __typeof__(T) *out = ZEROED(T, WIDE * HIGH);                                                                   \
+        hd_launch(1, hd_dim(WIDE, HIGH)) {                                                                             \
+            hd_shared T tile[WIDE][2 * HIGH];                                                                          \
+            long x = hd_thread_idx().x, y = hd_thread_idx().y;                                                         \
+            tile[x][y] = -1;                                                                                           \
+            hd_barrier();                                                                                              \
+            if (y % 3 == 0 && x % 3) tile[x][y] = (T)(100 * x + y);                                                    \
+            if (y % 3 == 0 && x % 5) tile[x][y + (DISTANCE)] = 7;                                                      \
+            hd_barrier();                                                                                              \
+            out[y * WIDE + x] = tile[x][y];                                                                            \
+        }                                                                                                              \
+        WAIT();                                                                                                        \
+        for (int y = 0; y < HIGH; y++)                                                                                 \
+            for (int x = 0; x < WIDE; x++) {                                                                           \
+                int second = y % 3 == 1 && x % 5 && (DISTANCE) == 1 ? 7 : -1;                                          \
+                CHECK_EQUAL(out[y * WIDE + x], y % 3 == 0 && x % 3 ? 100 * x + y : second);                            \
+            }                                                                                                          \
+        hd_free(out);                                                                                                  \
+    }
+
+DEFINE_COLUMN_WRITES(writes_columns_apart, double, HIGH)
+DEFINE_COLUMN_WRITES(writes_columns_that_overlap, int, 1)
+
 // A thread reads what it has just written, through a pointer that the compiler cannot tell from another.
 static void reads_a_column_after_writing_it(int distance) {
     enum { SIDE = 16 };
@@ -46,6 +73,8 @@ static void reads_a_column_after_writing_it(int distance) {
 int main(void) {
     transposes_floats();
     transposes_longs();
+    writes_columns_apart();
+    writes_columns_that_overlap();
     reads_a_column_after_writing_it(0);
     return verdict();
 }

@@ -25,7 +25,7 @@ struct lanes {
 #define CPU_ANY "hd_cpu_any"
 #define CPU_ALL "hd_cpu_all"
 
-// Metadata on a gather from shared memory whose lanes are evenly spaced.
+// Metadata on a gather or a scatter in shared memory whose lanes are evenly spaced.
 #define CPU_COLUMN "hd.column"
 
 // The parameters of cpu_vectors in device/cpu/plan.h. Before phases, the first two are a vector's number and its frame.

@@ -2,11 +2,12 @@
 
 #include "ir/edit.h"
 #include "targets/cpu/expressions.h"
+#include "targets/cpu/transposes.h"
 #include "targets/cpu/widener.h"
 
-enum { CHUNK_BYTES = 16, COPY_ALIGNMENT = 64, MOST_COPIED_BYTES = 32 * 1024 };
+enum { COPY_ALIGNMENT = 64, MOST_COPIED_BYTES = 32 * 1024 };
 
-// Lane l of vector v reads column v * (width / rows) + l / rows, in row l % rows.
+// Lane l of vector v is at column v * (width / rows) + l / rows, in row l % rows.
 struct tile {
     int64_t first, stride; // in bytes from the start of shared memory, and from row to row
     unsigned rows, columns, bytes;
@@ -37,15 +38,21 @@ static bool add_offset(const struct vector_loop *loop, LLVMValueRef pointer, uns
     return add_offset(loop, LLVMGetOperand(pointer, 0), vector, lane, offset);
 }
 
-static bool read_tile(const struct vector_loop *loop, LLVMValueRef gather, struct tile *tile) {
-    LLVMTypeRef type = LLVMTypeOf(gather);
+static bool is_scatter(LLVMValueRef access) { return ir_has_kind(access, LLVMVoidTypeKind); }
+
+static LLVMTypeRef accessed_type(LLVMValueRef access) {
+    return LLVMTypeOf(is_scatter(access) ? LLVMGetOperand(access, 0) : access);
+}
+
+static bool read_tile(const struct vector_loop *loop, LLVMValueRef access, struct tile *tile) {
+    LLVMTypeRef type = accessed_type(access);
     unsigned width = LLVMGetVectorSize(type),
-             bytes = (unsigned)ir_size_of(ir_module_of(gather), LLVMGetElementType(type));
+             bytes = (unsigned)ir_size_of(ir_module_of(access), LLVMGetElementType(type));
     *tile = (struct tile){.rows = width, .bytes = bytes};
     for (unsigned at = 0; at < loop->widening->most_vectors * width; at++) {
         int64_t offset = 0;
-        if (!add_offset(loop, LLVMGetOperand(gather, 0), at / width, at % width, &offset) || offset < 0 ||
-            (uint64_t)offset + bytes > loop->widening->shared_bytes)
+        if (!add_offset(loop, LLVMGetOperand(access, is_scatter(access)), at / width, at % width, &offset) ||
+            offset < 0 || (uint64_t)offset + bytes > loop->widening->shared_bytes)
             return false;
         if (at == 0) tile->first = offset;
         if (at == 1) tile->stride = offset - tile->first;
@@ -53,79 +60,30 @@ static bool read_tile(const struct vector_loop *loop, LLVMValueRef gather, struc
         if (offset != tile->first + at % tile->rows * tile->stride + at / tile->rows * bytes) return false;
     }
     tile->columns = loop->widening->most_vectors * width / tile->rows;
-    return width % tile->rows == 0 && tile->rows % (CHUNK_BYTES / bytes) == 0 &&
-           tile->columns % (CHUNK_BYTES / bytes) == 0;
+    return width % tile->rows == 0 && tile->rows % (TRANSPOSED_CHUNK_BYTES / bytes) == 0 &&
+           tile->columns % (TRANSPOSED_CHUNK_BYTES / bytes) == 0;
 }
 
-// In each chunk, alternate elements of the lower halves of `a` and `b`, or of the upper.
-static LLVMValueRef interleave(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b, unsigned side,
-                               unsigned is_upper) {
-    unsigned count = LLVMGetVectorSize(LLVMTypeOf(a));
-    LLVMValueRef sources[HD_MAX_WARP_SIZE];
-    for (unsigned k = 0; k < count; k++)
-        sources[k] = ir_i32(k % 2 * count + k / side * side + is_upper * side / 2 + k % side / 2);
-    return LLVMBuildShuffleVector(builder, a, b, LLVMConstVector(sources, count), "");
-}
-
-// Transposes squares with a side of one chunk, as many at once as a register holds.
-static void transpose_squares(LLVMBuilderRef builder, const struct tile *tile, LLVMValueRef from, LLVMValueRef to,
-                              unsigned squares) {
-    unsigned side = CHUNK_BYTES / tile->bytes;
-    LLVMTypeRef chunk = LLVMVectorType(
-        tile->bytes == 4 ? LLVMFloatTypeInContext(ir_context()) : LLVMDoubleTypeInContext(ir_context()), side);
-    LLVMValueRef lines[CHUNK_BYTES], mixed[CHUNK_BYTES];
-    for (unsigned row = 0; row < side; row++) {
-        for (unsigned k = 0; k < squares; k++)
-            mixed[k] = ir_load(builder, chunk, ir_offset(builder, from, (k * side + row) * tile->stride), 1);
-        lines[row] = build_concatenation(builder, mixed, squares);
-    }
-    for (unsigned round = 1; round < side; round *= 2) {
-        for (unsigned k = 0; k < side; k++)
-            mixed[k] = interleave(builder, lines[k / 2], lines[k / 2 + side / 2], side, k % 2);
-        memcpy(lines, mixed, side * sizeof(LLVMValueRef));
-    }
-    for (unsigned k = 0; k < side; k++)
-        ir_store(builder, lines[k], ir_offset(builder, to, (int64_t)k * tile->rows * tile->bytes), CHUNK_BYTES);
-}
-
-static void copy_tile(const struct vector_loop *loop, struct tile *tile) {
-    unsigned side = CHUNK_BYTES / tile->bytes,
-             squares = MIN(loop->widening->isa->vector_bytes / CHUNK_BYTES, tile->rows / side);
-    LLVMValueRef jump = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(loop->counted.index, 0));
-    tile->copy = ir_local_bytes(ir_function_of(jump), (uint64_t)tile->rows * tile->columns * tile->bytes,
-                                COPY_ALIGNMENT, "columns");
-    LLVMBasicBlockRef rest = LLVMGetInstructionParent(jump), head = ir_split_before(jump);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(head);
-    struct ir_counted_loop across = ir_begin_loop(builder, ir_i64(tile->columns / side));
-    LLVMValueRef from = step_from(builder, ir_offset(builder, loop->shared, tile->first), CHUNK_BYTES, across.index);
-    LLVMValueRef to = step_from(builder, tile->copy, (int64_t)CHUNK_BYTES * tile->rows, across.index);
-    for (unsigned row = 0; row < tile->rows; row += squares * side)
-        transpose_squares(builder, tile, ir_offset(builder, from, row * tile->stride),
-                          ir_offset(builder, to, (int64_t)row * tile->bytes), squares);
-    ir_end_loop(builder, across);
-    set_unrolling(LLVMGetBasicBlockTerminator(across.body), 1);
-    LLVMBuildBr(builder, rest);
-}
-
-// It may if an address in it goes anywhere but into an access.
-static bool may_write_shared(const struct vector_loop *loop) {
+// Counts the phase's accesses to shared memory. Gives false if an address in it goes anywhere but into an access.
+static bool count_accesses(const struct vector_loop *loop, unsigned *reads, unsigned *writes) {
     g_autoptr(GPtrArray) pointers = list_new();
+    g_autoptr(GHashTable) seen = map_new();
     list_add(pointers, loop->shared);
     each(LLVMValueRef, pointer, pointers)
         ir_foreach_user(user, pointer) {
             const char *name = ir_callee_name(user);
-            bool reads = ir_is(user, LLVMLoad) || g_str_has_prefix(name, "llvm.masked.load") ||
-                         g_str_has_prefix(name, "llvm.masked.gather");
-            bool writes = (ir_is(user, LLVMStore) || g_str_has_prefix(name, "llvm.masked.s")) &&
-                          LLVMGetOperand(user, 0) != pointer;
-            if (ir_is(user, LLVMGetElementPtr) || ir_is(user, LLVMShuffleVector)) list_add_once(pointers, user);
-            else if (writes ? set_has(loop->holds, LLVMGetInstructionParent(user)) : !reads) return true;
+            bool is_here = set_has(loop->holds, LLVMGetInstructionParent(user));
+            bool is_store = ir_is(user, LLVMStore) || g_str_has_prefix(name, "llvm.masked.s");
+            if (ir_is(user, LLVMGetElementPtr) || ir_is(user, LLVMShuffleVector)) {
+                if (set_add(seen, user)) list_add(pointers, user);
+            } else if (is_store && LLVMGetOperand(user, 0) != pointer) *writes += is_here;
+            else if (!is_store && (ir_is(user, LLVMLoad) || g_str_has_prefix(name, "llvm.masked."))) *reads += is_here;
+            else return false;
         }
-    return false;
+    return true;
 }
 
-static const struct tile *find_copy(const struct vector_loop *loop, GPtrArray *tiles, struct tile tile) {
+static struct tile *find_tile(GPtrArray *tiles, struct tile tile) {
     uint64_t bytes = (uint64_t)tile.rows * tile.columns * tile.bytes;
     each(struct tile *, other, tiles) {
         if (other->first == tile.first && other->stride == tile.stride && other->rows == tile.rows &&
@@ -134,31 +92,67 @@ static const struct tile *find_copy(const struct vector_loop *loop, GPtrArray *t
         bytes += (uint64_t)other->rows * other->columns * other->bytes;
     }
     if (bytes > MOST_COPIED_BYTES) return NULL;
-    copy_tile(loop, &tile);
     list_add(tiles, g_memdup2(&tile, sizeof tile));
     return list_last(tiles);
 }
 
+static bool overlap(GPtrArray *tiles) {
+    g_autoptr(GHashTable) taken = map_new();
+    each(struct tile *, tile, tiles)
+        for (unsigned row = 0; row < tile->rows; row++)
+            for (unsigned byte = 0; byte < tile->columns * tile->bytes; byte++)
+                if (!set_add(taken, GSIZE_TO_POINTER(tile->first + row * tile->stride + byte))) return true;
+    return false;
+}
+
+// A tile that is written is read first too, since some of its elements may be left as they are.
+static void copy_tile(const struct vector_loop *loop, struct tile *tile, bool is_written) {
+    LLVMValueRef before = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(loop->counted.index, 0));
+    int64_t column_bytes = (int64_t)tile->rows * tile->bytes;
+    tile->copy =
+        ir_local_bytes(ir_function_of(before), (uint64_t)column_bytes * tile->columns, COPY_ALIGNMENT, "columns");
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(before);
+    struct matrix original = {ir_offset(builder, loop->shared, tile->first), tile->stride, tile->rows, tile->columns};
+    struct matrix copy = {tile->copy, column_bytes, tile->columns, tile->rows};
+    build_transpose(before, original, copy, tile->bytes, loop->widening->isa->vector_bytes);
+    if (!is_written) return;
+    LLVMValueRef after = LLVMGetFirstInstruction(LLVMGetSuccessor(LLVMGetBasicBlockTerminator(loop->latch), 1));
+    build_transpose(after, copy, original, tile->bytes, loop->widening->isa->vector_bytes);
+}
+
+static void use_copy(const struct vector_loop *loop, LLVMValueRef access, struct tile *tile) {
+    if (!tile->copy) copy_tile(loop, tile, is_scatter(access));
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(access);
+    int64_t bytes = (int64_t)ir_size_of(ir_module_of(access), accessed_type(access));
+    LLVMValueRef own = step_from(builder, tile->copy, bytes, loop->counted.index);
+    if (is_scatter(access))
+        store_blended(builder, LLVMGetOperand(access, 0), own, LLVMGetOperand(access, 2), tile->bytes);
+    ir_replace(access, is_scatter(access) ? NULL : ir_load(builder, accessed_type(access), own, tile->bytes));
+}
+
+// Columns can be read from a copy if nothing is written, and written to one if nothing else is accessed.
 void transpose_tiles(const struct vector_loop *loop) {
-    g_autoptr(GPtrArray) gathers = list_new(), tiles = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) accesses = list_new(), targets = list_new(), tiles = g_ptr_array_new_with_free_func(g_free);
+    unsigned reads = 0, writes = 0, tile_writes = 0;
     each(LLVMBasicBlockRef, block, loop->blocks)
-        ir_foreach_instruction(call, block)
-            if (LLVMGetMetadata(call, ir_metadata_kind(CPU_COLUMN))) list_add(gathers, call);
-    bool is_constant = gathers->len && !may_write_shared(loop);
-    each(LLVMValueRef, gather, gathers) {
-        struct tile read;
-        const struct tile *tile = is_constant && read_tile(loop, gather, &read) ? find_copy(loop, tiles, read) : NULL;
-        if (!tile) {
-            note_slow_step(
-                &loop->widening->steps, gather, "load is a gather: %s",
-                is_constant
-                    ? "neighbouring rows of the block do not read neighbouring columns of a tile of constant size"
-                    : "it reads a column of shared memory, which may be written before the next barrier");
-            continue;
+        ir_foreach_instruction(call, block) {
+            if (!LLVMGetMetadata(call, ir_metadata_kind(CPU_COLUMN))) continue;
+            struct tile tile;
+            list_add(accesses, call);
+            list_add(targets, read_tile(loop, call, &tile) ? find_tile(tiles, tile) : NULL);
+            tile_writes += is_scatter(call) && list_last(targets);
         }
-        g_auto(LLVMBuilderRef) builder = ir_builder_before(gather);
-        int64_t bytes = (int64_t)ir_size_of(ir_module_of(gather), LLVMTypeOf(gather));
-        ir_replace(gather, ir_load(builder, LLVMTypeOf(gather),
-                                   step_from(builder, tile->copy, bytes, loop->counted.index), tile->bytes));
+    bool is_safe = accesses->len && count_accesses(loop, &reads, &writes) &&
+                   (!writes || (!reads && writes == tile_writes && !overlap(tiles)));
+    each(LLVMValueRef, access, accesses) {
+        struct tile *tile = targets->pdata[access_at];
+        if (tile && is_safe) use_copy(loop, access, tile);
+        else
+            note_slow_step(
+                &loop->widening->steps, access, "%s: %s",
+                is_scatter(access) ? "store is a scatter" : "load is a gather",
+                tile ? "it goes down a column of shared memory, which is also accessed otherwise between the same "
+                       "barriers"
+                     : "it goes through shared memory in strides, and not down the columns of a tile of constant size");
     }
 }

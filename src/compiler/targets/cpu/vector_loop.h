@@ -19,8 +19,8 @@ void improve_vector_loop(struct vector_loop loop);
 
 bool is_same_for_all_vectors(const struct vector_loop *loop, LLVMValueRef value);
 
-// `tile[x][y]` is a gather, but the block's vectors read neighbouring columns. If the phase leaves shared memory as it
-// is, this transposes them together before the loop.
+// `tile[x][y]` is a gather or a scatter, but the block's vectors take neighbouring columns. This gives them a
+// transposed copy for the length of the loop.
 void transpose_tiles(const struct vector_loop *loop);
 
 // Under `if (thread < half)`, once one vector has nothing to do, nor has any after it. This ends the loop there.

@@ -6,6 +6,8 @@
 // Up to this many elements apart, one long load and a shuffle beat a gather.
 enum { LARGEST_SHUFFLED_STRIDE = 4 };
 
+enum { SHORTEST_TILE_ROW = 8 };
+
 struct access {
     LLVMValueRef old, pointer;
     LLVMValueRef value; // what a store stores; NULL for a load
@@ -134,21 +136,29 @@ static LLVMValueRef access_consecutive(struct widener *widener, const struct acc
                     can_mask ? access_runs(widener, access, true) : loop_over_lanes(widener, access->old));
 }
 
+// Such an access is left whole, for transpose_tiles.
+static bool may_be_column(const struct widener *widener, const struct access *access) {
+    return shape_is_exact(access->shape) && access->bytes >= 4 &&
+           access->shape.stride >= SHORTEST_TILE_ROW * access->bytes && widener->options->has_barriers &&
+           widener->options->most_vectors > 1 && (!widener->mask || widener->options->isa->has_gathers) &&
+           is_in_shared_memory(widener, access->pointer);
+}
+
 // Without the instruction, LLVM would give each lane a branch of its own.
 static LLVMValueRef access_scattered(struct widener *widener, const struct access *access, bool is_rare) {
     const struct isa *isa = widener->options->isa;
-    bool is_column = !access->value && shape_is_exact(access->shape) && widener->options->most_vectors > 1 &&
-                     access->bytes >= 4 && (!widener->mask || isa->has_gathers) &&
-                     is_in_shared_memory(widener, access->pointer);
+    bool is_column = may_be_column(widener, access);
     if (!is_rare && !is_column) report(widener, access);
     bool has_instruction = access->bytes >= 4 && (access->value ? isa->has_mask_registers : isa->has_gathers);
-    if ((widener->mask || is_rare) && !has_instruction) return loop_over_lanes(widener, access->old);
+    if ((widener->mask || is_rare) && !has_instruction && !is_column) return loop_over_lanes(widener, access->old);
     LLVMValueRef pointers = vector_of(widener, access->pointer);
     LLVMValueRef value = access->value ? vector_of(widener, access->value) : NULL;
     LLVMValueRef loaded = call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather",
                                       pointers, value, mask_vector(widener));
     if (is_column)
-        LLVMSetMetadata(LLVMGetOperand(loaded, 0), ir_metadata_kind(CPU_COLUMN),
+        LLVMSetMetadata(value ? LLVMGetLastInstruction(LLVMGetInsertBlock(widener->builder))
+                              : LLVMGetOperand(loaded, 0),
+                        ir_metadata_kind(CPU_COLUMN),
                         LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
     return loaded;
 }
