@@ -11,7 +11,7 @@ static int64_t setting(LLVMValueRef old, unsigned operand) {
 }
 
 static LLVMValueRef apply(LLVMBuilderRef builder, LLVMValueRef old, LLVMValueRef a, LLVMValueRef b) {
-    static const LLVMOpcode opcodes[] = {[HD_IMPL_ADD] = LLVMAdd, LLVMMul, [HD_IMPL_AND] = LLVMAnd, LLVMOr, LLVMXor};
+    static const unsigned opcodes[] = {[HD_IMPL_ADD] = LLVMAdd, LLVMMul, [HD_IMPL_AND] = LLVMAnd, LLVMOr, LLVMXor};
     static const char *const extremes[][2] = {[HD_IMPL_BOOL] = {"llvm.umin", "llvm.umax"},
                                               [HD_IMPL_UNSIGNED] = {"llvm.umin", "llvm.umax"},
                                               [HD_IMPL_SIGNED] = {"llvm.smin", "llvm.smax"},
