@@ -10,6 +10,7 @@
 #include "heddle/errors.h"
 #include "heddle/kernels.h"
 #include "heddle/memory.h"
+#include "heddle/profiling.h"
 #include "heddle/random.h"
 #include "heddle/sides.h"
 #include "heddle/sorting.h"

@@ -32,6 +32,7 @@ struct hd_queue {
     _Atomic hd_status status; // the first error since the last wait
     atomic_bool freed;        // a freed queue is kept for reuse, so that a stale handle is an error and not a crash
     hd_queue *next;
+    struct track *track; // the profiler's
 };
 
 // A checked launch that is not empty.
@@ -48,6 +49,8 @@ struct launch {
 };
 
 struct whereabouts;
+
+enum progress { STAMP_QUEUED, STAMP_PASSED, STAMP_LOST };
 
 // What a back end supplies to make each allocation itself. Each is called with no lock held.
 struct own_allocator {
@@ -97,6 +100,9 @@ struct backend {
 
     // The rest may be NULL.
 
+    // Needed if work may outlast its call, and such a back end follows profile/timing.h too. Neither this, `seconds`
+    // nor `free_stamp` waits, takes a lock or brings an error to light.
+    enum progress (*progress)(const struct stamp *stamp);
     // Takes the place of the pool, and of the four functions that serve it.
     const struct own_allocator *allocator;
     // Takes the place of `defers_work`: runs all queues' work with no lock held, and reports its errors itself.

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "profile/profile.h"
 #include "queues.h"
 #include "whereabouts.h"
 
@@ -36,8 +37,10 @@ static bool submit(hd_queue *queue, struct transfer transfer, struct place place
     struct problem problem;
     struct call outer_call = served_call;
     served_call.place = place;
-    bool done = transfer.from ? backend->copy(queue->stream, transfer.to, transfer.from, transfer.bytes, &problem)
-                              : backend->fill(queue->stream, transfer.to, transfer.byte, transfer.bytes, &problem);
+    bool done = profile_is_on
+                    ? profile_transfer(queue, transfer.to, transfer.from, transfer.byte, transfer.bytes, &problem)
+                : transfer.from ? backend->copy(queue->stream, transfer.to, transfer.from, transfer.bytes, &problem)
+                                : backend->fill(queue->stream, transfer.to, transfer.byte, transfer.bytes, &problem);
     served_call = outer_call;
     if (!done) report(&problem, place);
     return done;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "copies.h"
+#include "profile/profile.h"
 #include "whereabouts.h"
 
 #define each_destination(part, launch)                                                                                 \
@@ -53,13 +54,13 @@ bool launch_and_deliver(hd_queue *queue, struct launch *launch, struct problem *
     joined.result_stays = !(launch->kernel->flags & HD_KERNEL_GIVES_VALUE);
     if (joined.result_stays && is_whole_result(first, launch, device)) {
         joined.result = first->address;
-        return device->backend->launch(queue->stream, &joined, problem);
+        return launch_in(queue, &joined, problem);
     }
 
     joined.result = joined.result_stays ? hd_malloc(launch->result_bytes) : malloc(launch->result_bytes);
     if (!joined.result) return fail(problem, HD_ERROR_OUT_OF_MEMORY, "hd_reduce_into: out of memory");
     copy_parts(launch, joined.result, false);
-    bool is_launched = device->backend->launch(queue->stream, &joined, problem);
+    bool is_launched = launch_in(queue, &joined, problem);
     if (is_launched) copy_parts(launch, joined.result, true);
     if (joined.result_stays) hd_free(joined.result);
     else free(joined.result);

@@ -8,7 +8,9 @@
 #include "modules.h"
 #include "pool.h"
 #include "process.h"
+#include "profile/profile.h"
 #include "queues.h"
+#include "ranks.h"
 #include "settings.h"
 
 struct opening {
@@ -94,16 +96,26 @@ hd_device *host_device(struct problem *problem) {
         refuse_unknown_name(name, problem);
         return NULL;
     }
+    if (!start_profile(problem)) return NULL;
     hd_device *device = device_of(HOST_BACKEND, 0);
     if (device) host = device;
     else *problem = openings[HOST_BACKEND].problem;
     return device;
 }
 
+// The ranks on a node take the back end's devices in turn, leaving out any that are less fit than the first.
+static hd_device *device_for_rank(int backend) {
+    hd_device *first = device_of(backend, 0), *next;
+    if (!first) return NULL;
+    int count = 1;
+    while ((next = device_of(backend, count)) && next->must_be_named == first->must_be_named) count++;
+    return device_of(backend, read_rank().local_number % count);
+}
+
 static hd_device *best_device(void) {
     for (int backend = 0; backend_table[backend].name; backend++) {
         const struct backend_entry *entry = &backend_table[backend];
-        hd_device *device = entry->automatic && program_has_code_for(entry->name) ? device_of(backend, 0) : NULL;
+        hd_device *device = entry->automatic && program_has_code_for(entry->name) ? device_for_rank(backend) : NULL;
         if (device && !device->must_be_named) return device;
     }
     return host;
@@ -115,7 +127,7 @@ static hd_device *named_device(struct word name, struct problem *problem) {
         refuse_unknown_name(name, problem);
         return NULL;
     }
-    hd_device *device = device_of(backend, index);
+    hd_device *device = strchr(name.text, ':') ? device_of(backend, index) : device_for_rank(backend);
     if (device) return device;
     const struct opening *opening = &openings[backend];
     if (opening->device_count)

@@ -1,6 +1,7 @@
 // Events: points in a queue that the host or another queue can wait for.
 #include <stdlib.h>
 
+#include "profile/profile.h"
 #include "queues.h"
 
 struct hd_event {
@@ -23,9 +24,11 @@ hd_event *hd_impl_event_record(const char *file, int line) {
     return NULL;
 }
 
-static bool await(struct stream *stream, hd_event *event, struct place place) {
+static bool await(struct stream *stream, hd_event *event, const char *function, struct place place) {
     struct problem problem;
-    if (event->device->backend->await(stream, event->stamp, &problem)) return true;
+    if (profile_is_on && !stream ? profile_await(event->device, event->stamp, function, place, &problem)
+                                 : event->device->backend->await(stream, event->stamp, &problem))
+        return true;
     report(&problem, place);
     return false;
 }
@@ -34,12 +37,12 @@ void hd_impl_queue_after(hd_queue *queue, hd_event *event, const char *file, int
     struct place place = {file, line};
     if (!usable(queue, "hd_queue_after", place) || !given(event, "hd_queue_after", "event", place)) return;
     // One back end cannot see another's events, so there the host waits in the queue's stead.
-    await(queue->device->backend == event->device->backend ? queue->stream : NULL, event, place);
+    await(queue->device->backend == event->device->backend ? queue->stream : NULL, event, "hd_queue_after", place);
 }
 
 void hd_impl_event_wait(hd_event *event, const char *file, int line) {
     struct place place = {file, line};
-    if (given(event, "hd_event_wait", "event", place)) await(NULL, event, place);
+    if (given(event, "hd_event_wait", "event", place)) await(NULL, event, "hd_event_wait", place);
 }
 
 double hd_impl_event_seconds(hd_event *start, hd_event *end, const char *file, int line) {
@@ -49,7 +52,7 @@ double hd_impl_event_seconds(hd_event *start, hd_event *end, const char *file, i
         hd_impl_invalid("hd_event_seconds: the events belong to two devices", file, line);
         return 0;
     }
-    if (!await(NULL, start, place) || !await(NULL, end, place)) return 0;
+    if (!await(NULL, start, "hd_event_seconds", place) || !await(NULL, end, "hd_event_seconds", place)) return 0;
     return start->device->backend->seconds(start->stamp, end->stamp);
 }
 

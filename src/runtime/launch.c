@@ -4,6 +4,7 @@
 
 #include "delivery.h"
 #include "modules.h"
+#include "profile/profile.h"
 #include "queues.h"
 #include "tables.h"
 
@@ -111,7 +112,7 @@ static bool submit(hd_queue *queue, struct launch *launch, const void *geometry,
                     target, target);
     if (launch->kernel->tables && !supply_tables(queue, launch, problem)) return false;
     if (delivers) return check_destinations(launch, problem) && launch_and_deliver(queue, launch, problem);
-    return device->backend->launch(queue->stream, launch, problem);
+    return launch_in(queue, launch, problem);
 }
 
 void hd_impl_launch(const struct hd_kernel *kernel, const void *geometry, const void *arguments, void *result) {

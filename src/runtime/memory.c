@@ -1,6 +1,7 @@
 // The public functions that allocate, free and look up memory.
 #include "pool.h"
 #include "process.h"
+#include "profile/profile.h"
 #include "queues.h"
 #include "whereabouts.h"
 
@@ -10,11 +11,17 @@ void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
     hd_queue *queue = current_queue(place);
     if (!queue) return NULL;
     hd_device *device = queue->device;
-    if (device->backend->allocator) return device->backend->allocator->allocate(space, bytes, place);
-    if (!device->backend->prepare || device->backend->prepare(device, &problem))
-        return pool_allocate(device->pool, space, bytes);
-    report(&problem, place);
-    return NULL;
+    void *p = NULL;
+    if (device->backend->allocator) p = device->backend->allocator->allocate(space, bytes, place);
+    else if (!device->backend->prepare || device->backend->prepare(device, &problem))
+        p = pool_allocate(device->pool, space, bytes);
+    else report(&problem, place);
+    if (profile_is_on && p) profile_memory(device, space, (ptrdiff_t)bytes);
+    return p;
+}
+
+static void note_free(struct whereabouts found) {
+    if (profile_is_on && found.live && !found.offset) profile_memory(found.owner, found.space, -(ptrdiff_t)found.bytes);
 }
 
 void hd_impl_free(void *p, const char *file, int line) {
@@ -25,12 +32,14 @@ void hd_impl_free(void *p, const char *file, int line) {
     bool right = found.live && !found.offset;
     if (right) pool_retire(found.owner->pool, block);
     unlock(LOCK_MEMORY);
+    note_free(found);
     if (right) return;
 
     struct problem problem;
-    const hd_device *keeper = found.owner ? NULL : locate((uintptr_t)p).owner;
-    if (keeper && keeper->backend->allocator) {
-        if (keeper->backend->allocator->free(p, (struct place){file, line}, &problem)) return;
+    struct whereabouts kept = found.owner ? (struct whereabouts){0} : locate((uintptr_t)p);
+    if (kept.owner && kept.owner->backend->allocator) {
+        note_free(kept);
+        if (kept.owner->backend->allocator->free(p, (struct place){file, line}, &problem)) return;
     } else if (found.live)
         fail(&problem, HD_ERROR_INVALID, "hd_free: %p is %zu bytes past the start of an allocation", p, found.offset);
     else if (found.owner) fail(&problem, HD_ERROR_INVALID, "hd_free: %p was already freed", p);

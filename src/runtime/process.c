@@ -4,9 +4,11 @@
 #include <pthread.h>
 
 #include "devices.h"
+#include "profile/profile.h"
 #include "queues.h"
 
-static pthread_mutex_t locks[LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static pthread_mutex_t locks[LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                            PTHREAD_MUTEX_INITIALIZER};
 
 static void lock_all(void) {
     for (int k = 0; k < LOCK_COUNT; k++) pthread_mutex_lock(&locks[k]);
@@ -18,6 +20,7 @@ static void unlock_all(void) {
 
 static void resume_in_child(void) {
     for (hd_device *device = first_open_device(); device; device = device->next) device->backend->after_fork(device);
+    profile_after_fork();
     unlock_all();
 }
 
@@ -32,4 +35,7 @@ void lock(enum lock which) {
 void unlock(enum lock which) { pthread_mutex_unlock(&locks[which]); }
 
 // A destructor runs after every atexit handler, and those may launch. Nothing is torn down, so even later calls work.
-__attribute__((destructor(101))) static void finish_at_exit(void) { finish_deferred_work(); }
+__attribute__((destructor(101))) static void finish_at_exit(void) {
+    finish_deferred_work();
+    finish_profile();
+}

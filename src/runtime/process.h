@@ -3,8 +3,9 @@
 
 // In the order in which they may be nested.
 enum lock {
-    LOCK_STATE,  // the handler, the modules, and the lists of devices and queues
-    LOCK_MEMORY, // every pool and the index of regions
+    LOCK_STATE,   // the handler, the modules, and the lists of devices and queues
+    LOCK_MEMORY,  // every pool and the index of regions
+    LOCK_PROFILE, // all that the profiler keeps
     LOCK_COUNT
 };
 

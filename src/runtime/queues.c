@@ -4,6 +4,7 @@
 
 #include "devices.h"
 #include "process.h"
+#include "profile/profile.h"
 
 static hd_queue unordered;
 
@@ -126,6 +127,11 @@ void *hd_impl_queue_native(hd_queue *queue, const char *file, int line) {
     return queue->device->backend->native_stream(queue->stream);
 }
 
+static bool wait_in(const char *function, hd_queue *queue, struct place place, struct problem *problem) {
+    if (__builtin_expect(profile_is_on, false)) return profile_wait(queue, function, place, problem);
+    return queue->device->backend->wait(queue->stream, problem);
+}
+
 void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
     struct place place = {file, line};
     if (!queue || !usable(queue, "hd_queue_free", place)) return;
@@ -138,7 +144,7 @@ void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
 
     struct problem problem;
     struct stream *stream = queue->stream;
-    bool finished = queue->device->backend->wait(stream, &problem);
+    bool finished = wait_in("hd_queue_free", queue, place, &problem);
     lock(LOCK_STATE);
     queue->stream = NULL;
     unlock(LOCK_STATE);
@@ -155,13 +161,14 @@ hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
 
 void wait_for(hd_queue *queue, struct place place) {
     struct problem problem;
-    if (!queue->device->backend->wait(queue->stream, &problem)) report(&problem, place);
+    if (!wait_in("another device", queue, place, &problem)) report(&problem, place);
 }
 
 hd_status hd_impl_wait(const char *file, int line) {
     struct place place = {file, line};
     hd_queue *queue = current_queue(place);
-    if (queue) wait_for(queue, place);
+    struct problem problem;
+    if (queue && !wait_in("hd_wait", queue, place, &problem)) report(&problem, place);
 
     hd_status stray = thread.stray_error;
     thread.stray_error = HD_OK;
@@ -186,4 +193,5 @@ void finish_deferred_work(void) {
         }
         unlock(LOCK_STATE);
     }
+    collect_times();
 }

@@ -7,11 +7,16 @@
 static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 static char lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
 
-struct word make_word(const char *text) {
+const char *trim(const char *text, size_t *length) {
     while (is_space(*text)) text++;
-    size_t length = strlen(text);
-    while (length && is_space(text[length - 1])) length--;
+    *length = strlen(text);
+    while (*length && is_space(text[*length - 1])) --*length;
+    return text;
+}
 
+struct word make_word(const char *text) {
+    size_t length;
+    text = trim(text, &length);
     struct word word = {{0}};
     for (size_t k = 0; k < length && k < sizeof word.text; k++) word.text[k] = lower(text[k]);
     if (length >= sizeof word.text) memcpy(word.text + sizeof word.text - sizeof "...", "...", sizeof "...");

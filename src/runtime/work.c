@@ -2,6 +2,7 @@
 #include <heddle/impl/work.h>
 
 #include "devices.h"
+#include "profile/profile.h"
 #include "queues.h"
 #include "whereabouts.h"
 
@@ -118,6 +119,7 @@ static bool begin(struct hd_impl_work *work) {
     state->outer_call = served_call;
     served_call = (struct call){.place = place_of(work)};
     borrow_queue(state->borrowed);
+    if (profile_is_on) profile_algorithm_begins(state->borrowed, work->name, place_of(work));
     work->is_on_cpu = state->borrowed->device == host;
     work->compute_units = state->borrowed->device->properties.compute_units;
     EACH_RANGE(k, work)
@@ -180,6 +182,7 @@ static void end(struct hd_impl_work *work) {
         wait_for(state->borrowed, place_of(work));
     for (int k = 0; k < HD_IMPL_MOST_RANGES; k++) hd_impl_free(state->buffers[k], work->file, work->line);
     for (int k = 0; k < MOST_TEMPORARIES; k++) hd_impl_free(state->temporaries[k], work->file, work->line);
+    if (profile_is_on) profile_algorithm_ends();
     borrow_queue(state->own);
     served_call = state->outer_call;
 }

@@ -84,6 +84,14 @@ TEST(cgroup_files_that_make_no_sense_set_no_limit) {
     assert_true(cpus() == 2);
 }
 
+TEST(ranks_share_only_the_cpus_that_are_not_their_own) {
+    assert_int_equal(ranks_in_mask(64, 64, 4), 4); // not bound
+    assert_int_equal(ranks_in_mask(16, 64, 4), 1); // to cores
+    assert_int_equal(ranks_in_mask(6, 8, 2), 1);   // unevenly
+    assert_int_equal(ranks_in_mask(32, 64, 8), 4); // to sockets
+    assert_int_equal(ranks_in_mask(32, 64, 3), 2);
+}
+
 TEST(cgroup_quota_caps_the_threads) {
     struct thread_choice unlimited, choice;
     struct problem problem;

@@ -34,6 +34,9 @@ static bool failed_with(hd_status status, const char *words) {
 static long larger(long a, long b) { return a > b ? a : b; }
 
 static void loops_cover_their_ranges(void) {
+    hd_region("a scope");
+    hd_region_begin("a pair");
+    hd_region_end();
     long total = 5, count = 0, top = -1, bound = 3;
     hd_reduce(+, total) hd_for(j, bound++) hd_for(i, 10, 20, 4) total += 100 * j + i;
     CHECK(total == 5 + 900 + 3 * 42 && bound == 4);

@@ -145,11 +145,9 @@ static double seconds(const struct stamp *start, const struct stamp *end) {
     return (double)(end->time - start->time) / 1e9;
 }
 
-static void free_stamp(struct stamp *stamp) {
-    enter();
-    let_go_of_stamp(stamp);
-    leave(true);
-}
+static void free_stamp(struct stamp *stamp) { let_go_of_stamp(stamp); }
+
+static enum progress progress(const struct stamp *stamp) { return stamp->holders == 1 ? STAMP_PASSED : STAMP_QUEUED; }
 
 static bool launch_kernel(struct stream *stream, const struct launch *launch, struct problem *problem) {
     enter();
@@ -247,6 +245,7 @@ const struct backend check_backend = {
     .await = await,
     .seconds = seconds,
     .free_stamp = free_stamp,
+    .progress = progress,
     .launch = launch_kernel,
     .copy = copy,
     .fill = fill,

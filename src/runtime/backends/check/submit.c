@@ -1,10 +1,26 @@
 #include "submit.h"
 
+#include <stdlib.h>
+
+#include "../../profile/timing.h"
 #include "claims.h"
 #include "run.h"
 
 // A copy from ordinary host memory of more than this is made at once, and not by way of a buffer.
 enum { MOST_STAGED_BYTES = 16 << 20 };
+
+static struct stamp *new_stamp(void) {
+    struct stamp *stamp = calloc(1, sizeof *stamp);
+    if (stamp) stamp->holders = 2;
+    return stamp;
+}
+
+// The stamps are part of the work, so the queues hold just what they would without them.
+static void time_work(struct work *work) {
+    if (!wanted_timing) return;
+    wanted_timing->start = work->start = new_stamp();
+    wanted_timing->end = work->end = new_stamp();
+}
 
 // Gives whether the guesses cover all that the kernel can reach.
 static bool guess_claims(const struct work *work) {
@@ -27,6 +43,7 @@ bool submit_kernel(struct stream *stream, const struct launch *launch, struct pr
     if (!work) return false;
     work->place = served_call.place.file ? lasting(served_call.place)
                                          : (struct place){launch->kernel->file, (int)launch->kernel->line};
+    time_work(work);
     work->launch = *launch;
     work->launch.arguments = work->data;
     if (gives_result) return run_at_once(work, problem);
@@ -49,6 +66,7 @@ bool submit_transfer(struct stream *stream, void *to, const void *from, int byte
     struct work *work = new_work(from ? WORK_COPY : WORK_FILL, stream, from, is_staged ? bytes : 0, problem);
     if (!work) return false;
     work->place = lasting(served_call.place);
+    time_work(work);
     work->transfer.to = to;
     work->transfer.from = is_staged ? work->data : from;
     work->transfer.byte = byte;

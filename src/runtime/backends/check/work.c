@@ -79,12 +79,19 @@ void let_go_of_stamp(struct stamp *stamp) {
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 
+static void pass_stamp(struct stamp *stamp, const struct stream *stream) {
+    if (!stamp) return;
+    stamp->time = stream->time;
+    let_go_of_stamp(stamp);
+}
+
 static bool perform(struct work *work, struct problem *problem) {
     struct stream *stream = work->stream;
     int64_t start = time_now();
     int users_errno = errno;
     bool succeeded = true;
     stream->time = later(stream->time, work->submitted);
+    pass_stamp(work->start, stream);
     switch (work->kind) {
     case WORK_KERNEL: succeeded = run_checked_kernel(work, problem); break;
     case WORK_COPY:
@@ -92,12 +99,10 @@ static bool perform(struct work *work, struct problem *problem) {
         break;
     case WORK_FILL: memset(real_address(work->transfer.to), work->transfer.byte, work->transfer.bytes); break;
     case WORK_AWAIT: stream->time = later(stream->time, work->awaited.stream->time); break;
-    case WORK_RECORD:
-        work->recorded->time = stream->time;
-        let_go_of_stamp(work->recorded);
-        break;
+    case WORK_RECORD: pass_stamp(work->recorded, stream); break;
     }
     stream->time += time_now() - start;
+    pass_stamp(work->end, stream);
     stream->run_through = work->number;
     work->has_run = true;
     errno = users_errno;

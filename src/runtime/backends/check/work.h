@@ -11,8 +11,8 @@ enum work_kind { WORK_KERNEL, WORK_COPY, WORK_FILL, WORK_AWAIT, WORK_RECORD };
 struct stamp {
     struct stream *stream;
     uint64_t number;
-    int64_t time; // once it has run
-    int holders;  // the event, and the work that records it
+    int64_t time;       // once it has run
+    atomic_int holders; // the event, and the work that records it
 };
 
 struct work {
@@ -25,6 +25,7 @@ struct work {
     size_t data_bytes;
     bool is_ahead, has_run;
     struct problem *failure;
+    struct stamp *start, *end; // the profiler's, or NULL
     union {
         struct launch launch;
         struct {

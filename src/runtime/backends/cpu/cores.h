@@ -21,5 +21,8 @@ struct thread_choice {
     char reason[128];
 };
 
-// Follows HEDDLE_THREADS, or else the affinity and a cgroup's quota of that many CPUs.
+// How many of a node's ranks run in one rank's mask, if the launcher has spread them evenly over masks of that size.
+int ranks_in_mask(int mask_cpus, int node_cpus, int local_ranks);
+
+// Follows HEDDLE_THREADS, or else this rank's share of the affinity and of a cgroup's quota of that many CPUs.
 bool choose_threads(double quota, struct thread_choice *choice, struct problem *problem);

@@ -34,9 +34,13 @@ static bool switch_halves(struct stream *stream, struct problem *problem) {
     return succeeded(stream->gpu, result, "copy", problem);
 }
 
+static bool prepare_staging(struct stream *stream, struct problem *problem) {
+    return reserve_scratch(stream->gpu, &stream->staging.memory, HD_PINNED, 2 * STAGING_HALF_BYTES, problem);
+}
+
 bool upload(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem) {
     struct staging *staging = &stream->staging;
-    if (!reserve_scratch(stream->gpu, &staging->memory, HD_PINNED, 2 * STAGING_HALF_BYTES, problem)) return false;
+    if (!prepare_staging(stream, problem)) return false;
     for (size_t done = 0, part; done < bytes; done += part) {
         part = bytes - done < STAGING_HALF_BYTES ? bytes - done : STAGING_HALF_BYTES;
         if (staging->used + part > STAGING_HALF_BYTES && !switch_halves(stream, problem)) return false;
@@ -83,19 +87,25 @@ bool gpu_copy(struct stream *stream, void *to, const void *from, size_t bytes, s
     struct whereabouts target = find_end(stream->gpu, to), source = find_end(stream->gpu, from);
     if (lies_on_host(target) && lies_on_host(source)) {
         enum outcome outcome = finish_stream(stream, problem);
+        start_timing(stream);
         if (outcome != WORK_LOST) memmove(to, from, bytes);
+        end_timing(stream);
         return outcome == ALL_WELL;
     }
     struct visit visit;
     if (!enter_gpu(stream->gpu, &visit, problem)) return abandon_work(stream, problem);
     bool is_staged = source.space == HD_HOST && bytes <= SMALL_COPY_BYTES, is_queued;
+    if (!is_staged) start_timing(stream);
     if (is_staged) {
         pthread_mutex_lock(&stream->lock);
-        is_queued = upload(stream, to, from, bytes, problem);
+        is_queued = prepare_staging(stream, problem);
+        start_timing(stream);
+        is_queued = is_queued && upload(stream, to, from, bytes, problem);
         pthread_mutex_unlock(&stream->lock);
     } else if (target.space == HD_DEVICE && source.space == HD_DEVICE && target.owner != source.owner)
         is_queued = copy_between_gpus(stream, to, target.owner, from, source.owner, bytes, problem);
     else is_queued = move_bytes(stream, to, from, bytes, problem);
+    end_timing(stream);
     leave_gpu(&visit);
     if (!is_queued) return abandon_work(stream, problem);
     // The driver does not promise to be done with ordinary memory on return.
@@ -106,12 +116,16 @@ bool gpu_copy(struct stream *stream, void *to, const void *from, size_t bytes, s
 bool gpu_fill(struct stream *stream, void *p, int byte, size_t bytes, struct problem *problem) {
     if (lies_on_host(find_end(stream->gpu, p))) {
         enum outcome outcome = finish_stream(stream, problem);
+        start_timing(stream);
         if (outcome != WORK_LOST) memset(p, byte, bytes);
+        end_timing(stream);
         return outcome == ALL_WELL;
     }
     struct visit visit;
     if (!enter_gpu(stream->gpu, &visit, problem)) return abandon_work(stream, problem);
+    start_timing(stream);
     bool is_queued = fill_bytes(stream, p, byte, bytes, problem);
+    end_timing(stream);
     leave_gpu(&visit);
     return is_queued || abandon_work(stream, problem);
 }

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "../../profile/timing.h"
 #include "log.h"
 #include "operations.h"
 #include "wait.h"
@@ -28,6 +29,42 @@ struct stamp *gpu_record(struct stream *stream, struct problem *problem) {
     gpu_free_stamp(stamp);
     abandon_work(stream, problem);
     return NULL;
+}
+
+// A failure is left for the program's own calls to meet.
+static struct stamp *record_quietly(struct stream *stream) {
+    const struct entry_points *call = &stream->gpu->driver->call;
+    struct visit visit;
+    if (!enter_running_gpu(stream->gpu, &visit)) return NULL;
+    struct stamp *stamp = calloc(1, sizeof *stamp);
+    if (stamp) stamp->gpu = stream->gpu;
+    if (stamp && (call->new_event(&stamp->event, 0) || call->record_event(stamp->event, stream->handle))) {
+        gpu_free_stamp(stamp);
+        stamp = NULL;
+    }
+    leave_gpu(&visit);
+    return stamp;
+}
+
+void start_timing(struct stream *stream) {
+    if (!wanted_timing) return;
+    wanted_timing->ready = profile_clock();
+    wanted_timing->start = record_quietly(stream);
+}
+
+// The event counts as work, so that the wait at exit covers it.
+void end_timing(struct stream *stream) {
+    if (wanted_timing && (wanted_timing->end = record_quietly(stream))) stream->submitted++;
+}
+
+enum progress gpu_progress(const struct stamp *stamp) {
+    const struct driver *driver = stamp->gpu->driver;
+    struct visit visit;
+    if (!enter_running_gpu(stamp->gpu, &visit)) return STAMP_LOST;
+    driver_result result = driver->call.query_event(stamp->event);
+    leave_gpu(&visit);
+    if (!result) return STAMP_PASSED;
+    return kind_of_result(driver, result) == RESULT_NOT_READY ? STAMP_QUEUED : STAMP_LOST;
 }
 
 static bool wait_on_host(const struct stamp *stamp, struct problem *problem) {

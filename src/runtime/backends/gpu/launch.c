@@ -64,7 +64,9 @@ static bool queue_kernel(struct stream *stream, struct channel *channel, const s
     if (is_queued) {
         plan->call.channel = (struct hd_gpu_channel *)channel->on_device.start;
         const void *arguments = in_buffer ? &stream->arguments.start : launch->arguments;
+        start_timing(stream);
         is_queued = launch_pieces(stream, function, launch, plan, arguments, problem);
+        end_timing(stream);
     }
     pthread_mutex_unlock(&stream->lock);
     return is_queued;

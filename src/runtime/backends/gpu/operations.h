@@ -20,6 +20,7 @@ bool gpu_settle(struct stream *stream, struct problem *problem);
 struct stamp *gpu_record(struct stream *stream, struct problem *problem);
 bool gpu_await(struct stream *stream, struct stamp *stamp, struct problem *problem);
 double gpu_seconds(const struct stamp *start, const struct stamp *end);
+enum progress gpu_progress(const struct stamp *stamp);
 void gpu_free_stamp(struct stamp *stamp);
 bool gpu_launch(struct stream *stream, const struct launch *launch, struct problem *problem);
 bool gpu_copy(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem);
@@ -32,8 +33,9 @@ uint64_t gpu_finished_work(hd_device *device, bool wait);
 #define GPU_COMMON_OPERATIONS                                                                                          \
     .defers_work = true, .after_fork = gpu_after_fork, .prepare = gpu_prepare, .default_stream = gpu_default_stream,   \
     .new_stream = gpu_new_stream, .wait = gpu_wait, .settle = gpu_settle, .record = gpu_record, .await = gpu_await,    \
-    .seconds = gpu_seconds, .free_stamp = gpu_free_stamp, .launch = gpu_launch, .copy = gpu_copy, .fill = gpu_fill,    \
-    .allocate = gpu_allocate, .release = gpu_release, .mark_work = gpu_mark_work, .finished_work = gpu_finished_work
+    .seconds = gpu_seconds, .progress = gpu_progress, .free_stamp = gpu_free_stamp, .launch = gpu_launch,              \
+    .copy = gpu_copy, .fill = gpu_fill, .allocate = gpu_allocate, .release = gpu_release, .mark_work = gpu_mark_work,  \
+    .finished_work = gpu_finished_work
 #define GPU_OPERATIONS                                                                                                 \
     GPU_COMMON_OPERATIONS, .wrap_stream = gpu_wrap_stream, .native_stream = gpu_native_stream,                         \
         .free_stream = gpu_free_stream

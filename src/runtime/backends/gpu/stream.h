@@ -60,6 +60,10 @@ struct stream *add_stream(struct gpu *gpu, void *native, struct problem *problem
 bool reserve_scratch(struct gpu *gpu, struct scratch *scratch, hd_space space, size_t bytes, struct problem *problem);
 void drop_scratch(struct scratch *scratch);
 
+// Come just before and after a kernel, copy or fill is queued, in case the profiler wants its time.
+void start_timing(struct stream *stream);
+void end_timing(struct stream *stream);
+
 // These queue work, and need a visit to the GPU.
 bool fill_bytes(struct stream *stream, void *p, int byte, size_t bytes, struct problem *problem);
 // Also needs the stream's lock. `from` is done with on return. It waits only when far ahead of the GPU.
