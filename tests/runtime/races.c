@@ -18,7 +18,7 @@ static bool scalar_wins(struct race *race, struct course *course) {
         if (next_sample_is_scalar(race)) course->scalar_units += units;
         course->now += units * (next_sample_is_scalar(race) ? course->scalar : course->vector);
         if (number == course->interrupted) course->now += 1000000;
-        goes_on = record_sample(race, (struct sample){units, start, course->now, course->units / units}, LEAST_TIME);
+        goes_on = record_sample(race, (struct sample){units, start, course->now}, LEAST_TIME);
     }
     return race->prefers_scalar;
 }
@@ -31,11 +31,9 @@ TEST(race_finds_the_faster_code_whichever_sample_is_spoilt) {
 }
 
 TEST(race_spends_little_on_slow_code) {
-    struct course few = {1000000, 8000000, 8, 0, 0, 0}, many = {1000000, 8000000, 1000, 0, 0, 0};
-    assert_false(scalar_wins(&(struct race){0}, &few));
-    assert_int_equal(few.scalar_units, 0);
-    assert_false(scalar_wins(&(struct race){0}, &many));
-    assert_int_equal(many.scalar_units, 2);
+    struct course course = {1000000, 8000000, 1000, 0, 0, 0};
+    assert_false(scalar_wins(&(struct race){0}, &course));
+    assert_int_equal(course.scalar_units, 2);
 }
 
 TEST(race_is_run_again_after_a_rest_or_for_a_larger_launch) {

@@ -126,6 +126,7 @@ static const char *const vector_maths =
 // "llvm.sin.f32" and "sinf" both give "sin".
 static char *stem_of(LLVMValueRef call) {
     const char *name = ir_callee_name(call);
+    if (g_str_equal(name, "cabs") && LLVMGetNumArgOperands(call) == 2) return g_strdup("hypot");
     if (!g_str_has_prefix(name, "llvm.")) return g_strndup(name, strlen(name) - ir_has_kind(call, LLVMFloatTypeKind));
     name += strlen("llvm.");
     return g_strndup(name, strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name));

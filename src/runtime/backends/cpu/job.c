@@ -35,6 +35,8 @@ void configure_team(int threads, int cores) {
     configure_workers(threads, cores);
 }
 
+int team_cores(void) { return core_count; }
+
 static int64_t clamp(int64_t value, int64_t low, int64_t high) {
     if (value > high) value = high;
     return value < low ? low : value;

@@ -25,6 +25,7 @@ struct job {
 
 // `cores` of the `threads` can run at once. No thread starts until a job needs it.
 void configure_team(int threads, int cores);
+int team_cores(void);
 
 // Cuts a job into pieces, at most `max_pieces` unless the threads need more.
 void plan_job(struct job *job, uint32_t max_pieces);

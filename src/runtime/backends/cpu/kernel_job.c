@@ -12,6 +12,8 @@ enum { HISTORY_WORD = 0, RACE_WORD = HD_KERNEL_STATE_WORDS - RACE_WORDS };
 // Reading the clock and calling a kernel take 0.1 us together.
 enum { SAMPLE_TIME = 2 * MICROSECOND, COSTLY_SAMPLE_TIME = 10 * MICROSECOND };
 
+enum { FEW_ITERATIONS = 4 }; // as scalar code, so many took no longer than one vector with gathers
+
 // Gives whether this thread is the first to stop the job, and so the one to say why.
 static bool stop(struct kernel_job *job) { return !atomic_exchange(&job->job.stopped, true); }
 
@@ -52,8 +54,7 @@ bool run_units(struct kernel_job *job, const struct buffer *scratch, int64_t fir
         call_kernel(job, atomic_load_explicit(&job->runs_scalar, memory_order_relaxed), scratch, first, last, result);
         return goes_on(job);
     }
-    int64_t share = job->unit_count / (job->job.share_count ? job->job.share_count : 1);
-    struct sample sample = {.units = last - first, .parts = share / (last - first), .start = nanoseconds()};
+    struct sample sample = {.units = last - first, .start = nanoseconds()};
     call_kernel(job, next_sample_is_scalar(&job->race), scratch, first, last, result);
     sample.end = nanoseconds();
     job->is_racing = record_sample(&job->race, sample, job->code->has_costly_calls ? COSTLY_SAMPLE_TIME : SAMPLE_TIME);
@@ -127,8 +128,19 @@ static void measure(struct kernel_job *job) {
     job->folding_offset = job->scratch_bytes = job->partials_offset + round_up(partials, HD_MAX_ALIGNMENT);
 }
 
+static bool has_scalar_code(const struct kernel_job *job, enum hd_cpu_isa isa) {
+    return job->row_length < job->code->scalar_row_limit && isa >= job->code->scalar_isa &&
+           job->copy != &job->code->scalar;
+}
+
+// Scalar code can give each iteration a core of its own.
+static bool leaves_cores_idle(const struct kernel_job *job, enum hd_cpu_isa isa) {
+    return has_scalar_code(job, isa) && job->unit_count <= team_cores() / 2 &&
+           job->job.size <= FEW_ITERATIONS * team_cores() && !(job->launch->kernel->flags & HD_KERNEL_REDUCES);
+}
+
 static void choose_code(struct kernel_job *job, const struct caller *caller, enum hd_cpu_isa isa) {
-    if (job->row_length >= job->code->scalar_row_limit || isa < job->code->scalar_isa) return;
+    if (!has_scalar_code(job, isa)) return;
     job->race = load_race(&job->launch->kernel->state[RACE_WORD]);
     atomic_init(&job->runs_scalar, job->race.prefers_scalar);
     job->is_racing = begin_race(&job->race, job->unit_count, nanoseconds());
@@ -145,6 +157,10 @@ bool run_kernel(struct stream *stream, const struct launch *launch, enum hd_cpu_
 
     struct kernel_job job = {.launch = launch, .code = code, .copy = &copies[isa], .problem = problem};
     measure(&job);
+    if (leaves_cores_idle(&job, isa)) {
+        job.copy = &code->scalar;
+        measure(&job);
+    }
     struct caller *caller = begin_turn(stream, problem);
     if (!caller) return false;
     choose_code(&job, caller, isa);

@@ -12,9 +12,6 @@ enum {
     MOST_SAMPLES = 64,
     REST_FACTOR = 200, // so that racing takes at most 0.5% of the time
     LEAST_REST = 10 * MILLISECOND,
-    // A long sample of the slower code would hold up a launch that has only a few.
-    LONG_SAMPLE = 50 * MICROSECOND,
-    FEW_PARTS = 32,
 };
 
 struct race load_race(const uint64_t *words) {
@@ -59,10 +56,7 @@ bool record_sample(struct race *race, struct sample sample, int64_t least_time) 
     bool is_scalar = next_sample_is_scalar(race), is_slice = sample.units == (int64_t)1 << race->slice_shift;
     race->spent += (float)time;
     race->rate = rate;
-    if (race->samples++ % 2 == 0) {
-        bool is_risky = race->samples == 1 && time > LONG_SAMPLE && sample.parts < FEW_PARTS;
-        return !is_risky || end_race(race, sample.end);
-    }
+    if (race->samples++ % 2 == 0) return true;
     if (is_slice && (rate < other ? rate : other) * (float)sample.units < (float)least_time) race->slice_shift++;
     else race->lead = (int8_t)(race->lead + votes_for_scalar(is_scalar ? rate : other, is_scalar ? other : rate));
     return (abs(race->lead) < WINNING_LEAD && race->samples < MOST_SAMPLES) || end_race(race, sample.end);

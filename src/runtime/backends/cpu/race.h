@@ -30,7 +30,6 @@ static inline bool next_sample_is_scalar(const struct race *race) { return (race
 
 struct sample {
     int64_t units, start, end;
-    int64_t parts; // how many samples of this length one thread's share of the launch holds
 };
 
 // Gives whether the race goes on. One shorter than `least_time` counts only if it could not have been longer.
