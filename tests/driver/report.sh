@@ -23,6 +23,10 @@ said "kernels.c:$(line_of kernels.c '= from[order[i]]')[^0-9].*gather"
 said "kernels.c:$(line_of kernels.c 'to[order[i]] =')[^0-9].*scatter"
 said "kernels.c:$(line_of kernels.c 'hd_for(k, i)')[^0-9].*merged"
 said '1 dimension'
+said "kernels.c:$(line_of kernels.c 'while (key')[^0-9].*diverges"
+said "kernels.c:$(line_of kernels.c '&counts[key]')[^0-9].*atomic operation runs one lane at a time"
+said "kernels.c:$(line_of kernels.c '&bins[key]')[^0-9].*locks once for each lane" 'call of tgammaf runs one lane'
+did_not_say "kernels.c:$(line_of kernels.c 'to[i][0] =')[^0-9].*(gather|scatter)"
 
 report blocks
 said "kernels.c:$(line_of kernels.c 'hd_launch(4, threads)')[^0-9].*not a constant"

@@ -1,4 +1,4 @@
-// The order of a reduction, which depends only on the count of units and on the kernel:
+// The order of a reduction where that matters, which depends only on the count of units and on the kernel:
 //
 // 1. The units are cut into tiles as tiles.c says, the last perhaps shorter.
 // 2. One call of the kernel's `run` gives each tile's result.
