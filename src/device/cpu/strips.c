@@ -58,7 +58,7 @@ void hd_cpu_strip_thread(const struct cpu_plan *plan, int64_t vector, void *fram
     void *kept = cpu_partial(plan, arguments, partials, hd_cpu_lane() % plan->width);
     bool is_small = plan->result_bytes <= CPU_SMALL_PARTIAL && cpu_partial_count(plan) == plan->width;
     void *partial = is_small ? small : kept;
-    if (folds_in_registers(plan) && (plan->dimensions == 1 || position->is_first)) plan->initialise(arguments, small);
+    if (folds_in_registers(plan) && (plan->dimensions == 1 || position->is_first)) plan->initialise(arguments, partial);
     else if (is_small) __builtin_memcpy(small, kept, plan->result_bytes);
 
     uint64_t extent = row_length(plan, space);
@@ -73,7 +73,7 @@ void hd_cpu_strip_thread(const struct cpu_plan *plan, int64_t vector, void *fram
             if (hd_cpu_leading(extent - strip * plan->width)) iterate(plan, arguments, space, &self, partial, strip);
     }
     if (folds_in_registers(plan) && (plan->dimensions == 1 || position->is_last))
-        fold_lanes(plan, arguments, small, partials);
+        fold_lanes(plan, arguments, partial, partials);
     else if (is_small) __builtin_memcpy(kept, small, plan->result_bytes);
 }
 
