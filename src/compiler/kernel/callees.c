@@ -30,8 +30,7 @@ static const char *obstacle_in(LLVMValueRef instruction) {
         return "a function that is called through a pointer cannot use the count that printf gives";
     if (g_str_has_prefix(name, "hd_") || g_str_has_prefix(name, "hd.") || is_pointer_call(instruction)) return NULL;
     if (!callee || LLVMIsDeclaration(callee)) return refusal_of(instruction);
-    if (g_str_has_prefix(name, "_mm_") || g_str_has_prefix(name, "_mm256_") || g_str_has_prefix(name, "_mm512_"))
-        return "a kernel cannot use CPU intrinsics";
+    if (is_cpu_intrinsic(name)) return "a kernel cannot use CPU intrinsics";
     if (LLVMGetCalledFunctionType(instruction) != LLVMGlobalGetValueType(callee))
         return "a kernel cannot call a function with other types than it is defined with";
     return NULL;

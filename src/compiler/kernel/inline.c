@@ -3,6 +3,7 @@
 #include "ir/passes.h"
 #include "ir/source.h"
 #include "kernel/overruns.h"
+#include "kernel/verify.h"
 
 enum {
     INSTRUCTION_LIMIT = 400000, // unoptimised, in one kernel after inlining
@@ -37,10 +38,6 @@ static void note_chain(const struct walk *walk) {
         if (is_users_call(call)) note_at(ir_place(call), "in '%s', called from here", ir_callee_name(call));
     }
     note_at(walk->kernel->place, "in the kernel that starts here");
-}
-
-static bool is_cpu_intrinsic(const char *name) {
-    return g_str_has_prefix(name, "_mm_") || g_str_has_prefix(name, "_mm256_") || g_str_has_prefix(name, "_mm512_");
 }
 
 static bool check_callee(const struct walk *walk, LLVMValueRef call) {

@@ -171,7 +171,7 @@ static void assign_offsets(struct kernel *kernel) {
         total += variable->bytes;
         if (!largest || variable->bytes > largest->bytes) largest = variable;
     }
-    if (!blame_for_size(kernel, total)) refuse_size(kernel, largest, total);
+    if (largest && !blame_for_size(kernel, total)) refuse_size(kernel, largest, total);
 }
 
 void lay_out_variables(struct kernel *kernel, LLVMModuleRef device) {

@@ -159,6 +159,10 @@ bool is_device_function(const char *name) {
            g_str_has_prefix(name, "hd.") || find_library_function(name, &library);
 }
 
+bool is_cpu_intrinsic(const char *name) {
+    return g_str_has_prefix(name, "_mm_") || g_str_has_prefix(name, "_mm256_") || g_str_has_prefix(name, "_mm512_");
+}
+
 bool is_pointer_call(LLVMValueRef instruction) {
     if (!ir_is(instruction, LLVMCall) || LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) return false;
     return !ir_callee(instruction) || LLVMGetLinkage(ir_callee(instruction)) == LLVMExternalWeakLinkage;

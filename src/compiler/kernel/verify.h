@@ -14,6 +14,7 @@ const char *refusal_of(LLVMValueRef instruction);
 
 // Whether a kernel may call a function of this name without a definition.
 bool is_device_function(const char *name);
+bool is_cpu_intrinsic(const char *name);
 // A weak declaration counts as a pointer, since it may be null.
 bool is_pointer_call(LLVMValueRef instruction);
 

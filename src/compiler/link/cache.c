@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 #include "ir/ir.h"
 

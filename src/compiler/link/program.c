@@ -136,12 +136,12 @@ struct unit *defining_unit(const struct program *program, const char *name, GPtr
         if (!set_has(program->symbols, name)) list_add(wanted, name);
         return NULL;
     }
-    struct unit *common = NULL;
+    const struct definition *common = NULL;
     uint64_t largest = 0;
     each(struct definition *, definition, definitions) {
         if (definition->kind == ENTRY_STRONG) return definition->unit;
         uint64_t bytes = definition->kind == ENTRY_COMMON ? g_ascii_strtoull(definition->value, NULL, 10) : 0;
-        if (bytes > largest) largest = bytes, common = definition->unit;
+        if (bytes > largest) largest = bytes, common = definition;
     }
-    return common ? common : chosen_weak(program, name, definitions, wanted);
+    return common ? common->unit : chosen_weak(program, name, definitions, wanted);
 }
