@@ -9,6 +9,7 @@
 #include "kernel/extract.h"
 #include "kernel/host.h"
 #include "kernel/report.h"
+#include "kernel/verify.h"
 #include "link/embed.h"
 #include "targets/target.h"
 
@@ -64,17 +65,19 @@ static bool check_architecture(LLVMModuleRef host, GPtrArray *kernels) {
     return false;
 }
 
-bool translate(LLVMModuleRef host, const struct settings *settings, const char *unique, LLVMModuleRef *native) {
-    struct extraction extraction;
-    *native = NULL;
-    ir_save(host, settings->stem, "raw");
-    g_autoptr(Embedding) embedding =
-        ir_is_native(host) && !settings->is_own_library ? begin_embedding(host, settings) : NULL;
-    if (!extract_kernels(host, settings, &extraction) || !check_architecture(host, extraction.kernels) ||
-        !check_architecture(host, extraction.deferred))
+static bool has_shared_variables(LLVMModuleRef host) {
+    ir_foreach_global(global, host)
+        if (is_shared_variable(global)) return true;
+    return false;
+}
+
+static bool replace_kernels(LLVMModuleRef host, const struct settings *settings, const char *unique,
+                            Embedding *embedding, struct extraction *extraction, LLVMModuleRef *native) {
+    if (!extract_kernels(host, settings, extraction) || !check_architecture(host, extraction->kernels) ||
+        !check_architecture(host, extraction->deferred))
         return false;
-    if (extraction.kernels->len && !compile_kernels(host, &extraction, settings, unique, native)) return false;
-    each(struct kernel *, kernel, extraction.deferred) {
+    if (extraction->kernels->len && !compile_kernels(host, extraction, settings, unique, native)) return false;
+    each(struct kernel *, kernel, extraction->deferred) {
         if (!embedding) internal_error("a kernel of Heddle's own library needs another file");
         if (settings->report)
             remark_at(kernel->place, "this kernel needs other files, so --hd-report describes it at the link");
@@ -83,6 +86,18 @@ bool translate(LLVMModuleRef host, const struct settings *settings, const char *
     finish_host_module(host);
     each(const struct target *, target, settings->targets)
         if (target->adapt_host) target->adapt_host(host);
+    return true;
+}
+
+bool translate(LLVMModuleRef host, const struct settings *settings, const char *unique, LLVMModuleRef *native) {
+    struct extraction extraction = {.kernels = list_new(), .deferred = list_new(), .needed = list_new()};
+    *native = NULL;
+    ir_save(host, settings->stem, "raw");
+    g_autoptr(Embedding) embedding =
+        ir_is_native(host) && !settings->is_own_library ? begin_embedding(host, settings) : NULL;
+    if ((unique || has_shared_variables(host)) &&
+        !replace_kernels(host, settings, unique, embedding, &extraction, native))
+        return false;
     if (settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(host);
     if (settings->debug == DEBUG_LINES) ir_run_passes(host, "strip-nonlinetable-debuginfo", NULL);
     ir_save(host, settings->stem, "host");
