@@ -76,6 +76,8 @@ static bool replace_kernels(LLVMModuleRef host, const struct settings *settings,
     if (!extract_kernels(host, settings, extraction) || !check_architecture(host, extraction->kernels) ||
         !check_architecture(host, extraction->deferred))
         return false;
+    if (extraction->kernels->len && embedding)
+        note_library_calls(embedding, extraction->device, ((struct kernel *)extraction->kernels->pdata[0])->place.file);
     if (extraction->kernels->len && !compile_kernels(host, extraction, settings, unique, native)) return false;
     each(struct kernel *, kernel, extraction->deferred) {
         if (!embedding) internal_error("a kernel of Heddle's own library needs another file");

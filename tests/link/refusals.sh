@@ -36,6 +36,13 @@ echo 'long answer(long x); long inner(long x) { return x ? answer(x - 1) : 0; }'
 refuses asks.o middle.o recurses.c
 said "error: .*recursion" "note: in 'between'"
 
+# ISO C lets a program have its own y1.
+printf '#include <heddle.h>\ndouble y1(double);\nint main(int n, char **v) { return hd_eval(y1(n)) == !v; }\n' >bessel.c
+echo 'double y1(double x) { return x; }' >own.c
+is_silent quick_hdcc -std=c11 -c bessel.c own.c
+refuses bessel.o own.o
+said "error: a kernel in bessel.c calls the C library's 'y1'"
+
 # What can be seen in the kernel's own file does not wait for the link.
 printf '#include <heddle.h>\nlong inner(long);\nlong sum(long total) {\n    hd_for(i, 9) total += inner(i);\n    return total;\n}\n' >early.c
 is_refused hdcc -c early.c

@@ -58,6 +58,12 @@ bool find_library_function(const char *name, struct library_function *found) {
     return find_exactly(stem, found) && found->kind == LIBRARY_MATHS;
 }
 
+bool is_library_extension(const char *name) {
+    return word_in(
+        " exp10 exp10f ffs ffsl ffsll finite finitef j0 j0f j1 j1f jn jnf lgamma_r lgammaf_r y0 y0f y1 y1f yn ynf ",
+        name);
+}
+
 bool writes_through_operand(LLVMValueRef instruction, unsigned k) {
     if (ir_is(instruction, LLVMStore)) return k == 1;
     if (ir_is(instruction, LLVMAtomicRMW) || ir_is(instruction, LLVMAtomicCmpXchg)) return k == 0;

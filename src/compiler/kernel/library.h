@@ -14,6 +14,8 @@ struct library_function {
 
 // Whether kernels may call a function of this name; if so, describes it.
 bool find_library_function(const char *name, struct library_function *found);
+// Whether it is one that ISO C does not reserve, so that a program may mean its own function by the name.
+bool is_library_extension(const char *name);
 
 // Whether an instruction may write through its operand k.
 bool writes_through_operand(LLVMValueRef instruction, unsigned k);

@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 #include "kernel/device_module.h"
+#include "kernel/library.h"
 #include "kernel/markers.h"
 #include "kernel/symbols.h"
 #include "kernel/verify.h"
@@ -148,6 +149,12 @@ LLVMValueRef add_launcher(Embedding *embedding, const struct kernel *kernel) {
                   IR_VALUES(ir_string(host, kernel->place.file), ir_i32(kernel->place.line)));
     LLVMBuildRetVoid(builder);
     return launcher;
+}
+
+void note_library_calls(Embedding *embedding, LLVMModuleRef device, const char *file) {
+    ir_foreach_function(function, device)
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) && is_library_extension(ir_name(function)))
+            add_entry(embedding, ENTRY_ASSUMED, ir_name(function), file);
 }
 
 static void append_bytes(GString *text, const void *start, size_t count) {

@@ -66,8 +66,8 @@ static GPtrArray *list_in(GHashTable *map, const void *key) {
     return map_get(map, key);
 }
 
-// `taken` gets a name and a signature for each entry.
-static bool read_index(const struct program *program, struct unit *unit, GPtrArray *taken) {
+// `taken` and `assumed` get a name and a value for each entry of their kind.
+static bool read_index(const struct program *program, struct unit *unit, GPtrArray *taken, GPtrArray *assumed) {
     unit->deferred = list_new();
     unit->targets = g_string_new(NULL);
     for (const char *at = unit->index, *end = unit->bitcode; at < end;) {
@@ -81,6 +81,7 @@ static bool read_index(const struct program *program, struct unit *unit, GPtrArr
         else if (entry.kind == ENTRY_DEFERRED)
             list_add(unit->deferred, GSIZE_TO_POINTER(g_ascii_strtoull(name, NULL, 10)));
         else if (entry.kind == ENTRY_TAKEN) list_add(taken, name), list_add(taken, entry.value);
+        else if (entry.kind == ENTRY_ASSUMED) list_add(assumed, name), list_add(assumed, entry.value);
         else list_add(list_in(program->definitions, name), g_memdup2(&entry, sizeof entry));
         if (entry.kind != ENTRY_TAKEN || source_name(name) == name) continue;
         entry.kind = ENTRY_STRONG;
@@ -99,22 +100,34 @@ static void sort_taken(const struct program *program, GPtrArray *taken) {
     }
 }
 
+static bool check_assumed(const struct program *program, GPtrArray *assumed) {
+    for (unsigned k = 0; k < assumed->len; k += 2) {
+        const char *name = assumed->pdata[k];
+        if (!set_has(program->definitions, name)) continue;
+        error_at(NOWHERE, "a kernel in %s calls the C library's '%s', but another file defines its own",
+                 (const char *)assumed->pdata[k + 1], name);
+        remedy("rename that function, or define it in the kernel's file");
+        return false;
+    }
+    return true;
+}
+
 bool read_program(const char *path, struct program *program) {
-    *program = (struct program){.units = list_new()};
+    *program = (struct program){list_new(), map_new(), map_new(), NULL};
     GBytes *section = read_section(path, UNIT_SECTION);
     if (section && !read_units(section, program->units)) return false;
-    bool has_deferred = false;
-    each(struct unit *, unit, program->units) has_deferred |= unit->header.deferred_count != 0;
-    if (!has_deferred) {
-        g_ptr_array_set_size(program->units, 0);
-        return true;
-    }
-    *program = (struct program){program->units, map_new(), map_new(), read_symbols(path)};
     g_autoptr(GPtrArray) taken = list_new();
-    each(struct unit *, unit, program->units)
-        if (!read_index(program, unit, taken)) return false;
-    sort_taken(program, taken);
-    return true;
+    g_autoptr(GPtrArray) assumed = list_new();
+    bool has_deferred = false;
+    each(struct unit *, unit, program->units) {
+        if (!read_index(program, unit, taken, assumed)) return false;
+        has_deferred |= unit->header.deferred_count != 0;
+    }
+    if (has_deferred) {
+        program->symbols = read_symbols(path);
+        sort_taken(program, taken);
+    } else g_ptr_array_set_size(program->units, 0);
+    return check_assumed(program, assumed);
 }
 
 // An object that another compiler made may override a weak definition, so the addresses decide.

@@ -18,8 +18,7 @@ struct program {
     GHashTable *symbols;     // as read_symbols gives them
 };
 
-// Gives false after reporting a unit that cannot be read. If no kernel is deferred, only `units` is filled in, and is
-// empty.
+// Gives false after reporting an error. If no kernel is deferred, `units` is empty.
 bool read_program(const char *path, struct program *program);
 
 // The unit whose definition of an interned name the linker chose, or NULL. If the linker's output leaves a doubt, adds

@@ -33,6 +33,8 @@ enum index_entry {
     ENTRY_WEAK = 'w',     // likewise, and its qualified name is a symbol too
     ENTRY_COMMON = 'c',   // the value is its size
     ENTRY_TAKEN = 'a',    // a function whose address is taken, and its signature; a static's name is qualified
+    ENTRY_ASSUMED = 'l',  // a finished kernel took the C library's function of this name; the value is the file
+
 };
 
 // The name of the function that launches a deferred kernel, interned.
