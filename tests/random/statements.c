@@ -184,10 +184,14 @@ static Node *random_exchange(Generator *generator) {
     generator->may_read_shared = false;
     Node *value = random_value(generator, generator->kernel->shared_type, PER_LANE, 1);
     Node *write = statement(generator, WRITE_SHARED, 0, value, NULL);
-    if (in_kernel(generator) && chance(generator, 30)) {
+    if (in_kernel(generator) && chance(generator, 45)) {
         // As in a tree, where only the first threads have work.
         Node *bound = with_constant(generator, AND, random_integer(generator, PER_BLOCK, 1), 127);
-        Node *thread = use(generator, generator->function->variables->pdata[INPUT_X]);
+        if (chance(generator, 60)) {
+            bound = constant(generator, I32, below(generator, 80));
+            bound->is_hidden = chance(generator, 70);
+        }
+        Node *thread = use(generator, generator->function->variables->pdata[INPUT_THREAD]);
         write = when(generator, binary(generator, ONE_OF(generator, LESS, LESS, EQUAL, GREATER), thread, bound), write);
     } else if (chance(generator, 40)) write = when(generator, random_condition(generator, PER_LANE, 0), write);
     generator->may_read_shared = true;
