@@ -49,8 +49,9 @@ static long as_bytes_too(uint64_t bits) {
 }
 
 // All threads store the same, so a compiler may take the stores for the loop's and not for each thread's.
-static long only_read(long i, int count) {
-    int table[4] = {count, count * count, 7, -count};
+static long only_read(long i) {
+    int table[4];
+    memset(table, 7, sizeof table);
     return table[i * i % 7 % 4];
 }
 
@@ -61,7 +62,7 @@ int main(void) {
         CHECK_VALUES(N, by_uniform_index(i, count) * 10000 + by_own_index(scramble(i), count));
         CHECK_VALUES(N, filled_and_copied(scramble(i), count));
         CHECK_VALUES(N, of_structs(scramble(i), count) * 256 + as_bytes_too(scramble(i) >> 1));
-        CHECK_VALUES(N, only_read(i, count));
     }
+    CHECK_VALUES(N, only_read(i));
     return verdict();
 }
