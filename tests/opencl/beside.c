@@ -66,15 +66,15 @@ static void an_unfit_queue_is_refused(cl_queue_properties properties, const char
     CHECK(hd_wait() != HD_OK);
 }
 
-static bool works_late;
+static int *late_work;
 
 __attribute__((destructor)) static void work_after_the_driver(void) {
-    if (works_late) number(NULL, 0);
+    if (late_work) number(late_work, 0);
 }
 
 static void exit_with_late_work(void) {
-    number(ZEROED(int, N), 0);
-    works_late = true;
+    late_work = ZEROED(int, N);
+    number(late_work, 0);
 }
 
 int main(void) {

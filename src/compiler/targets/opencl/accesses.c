@@ -58,28 +58,32 @@ static LLVMTypeRef result_of(LLVMValueRef atomic) {
     return LLVMTypeOf(ir_is(atomic, LLVMAtomicCmpXchg) ? LLVMGetOperand(atomic, 1) : atomic);
 }
 
+static LLVMValueRef updated(LLVMBuilderRef builder, LLVMAtomicRMWBinOp operation, LLVMValueRef old,
+                            LLVMValueRef value) {
+    LLVMIntPredicate keeps_if;
+    switch (operation) {
+    case LLVMAtomicRMWBinOpAdd: return LLVMBuildAdd(builder, old, value, "");
+    case LLVMAtomicRMWBinOpSub: return LLVMBuildSub(builder, old, value, "");
+    case LLVMAtomicRMWBinOpAnd: return LLVMBuildAnd(builder, old, value, "");
+    case LLVMAtomicRMWBinOpOr: return LLVMBuildOr(builder, old, value, "");
+    case LLVMAtomicRMWBinOpXor: return LLVMBuildXor(builder, old, value, "");
+    case LLVMAtomicRMWBinOpMax: keeps_if = LLVMIntSGT; break;
+    case LLVMAtomicRMWBinOpMin: keeps_if = LLVMIntSLT; break;
+    case LLVMAtomicRMWBinOpUMax: keeps_if = LLVMIntUGT; break;
+    case LLVMAtomicRMWBinOpUMin: keeps_if = LLVMIntULT; break;
+    default: return value;
+    }
+    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, keeps_if, old, value, ""), old, value, "");
+}
+
 // A thread's own variable needs no atomic instruction, and has none.
 static LLVMValueRef update_privately(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef pointer,
                                      LLVMValueRef value, LLVMValueRef expected) {
     if (ir_is(atomic, LLVMStore)) return LLVMBuildStore(builder, value, pointer);
     LLVMValueRef old = LLVMBuildLoad2(builder, result_of(atomic), pointer, "");
     if (ir_is(atomic, LLVMLoad)) return old;
-    static const struct {
-        LLVMOpcode opcode;
-        LLVMIntPredicate keeps_if;
-    } updates[] = {
-        [LLVMAtomicRMWBinOpAdd] = {LLVMAdd, 0},     [LLVMAtomicRMWBinOpSub] = {LLVMSub, 0},
-        [LLVMAtomicRMWBinOpAnd] = {LLVMAnd, 0},     [LLVMAtomicRMWBinOpOr] = {LLVMOr, 0},
-        [LLVMAtomicRMWBinOpXor] = {LLVMXor, 0},     [LLVMAtomicRMWBinOpMax] = {0, LLVMIntSGT},
-        [LLVMAtomicRMWBinOpMin] = {0, LLVMIntSLT},  [LLVMAtomicRMWBinOpUMax] = {0, LLVMIntUGT},
-        [LLVMAtomicRMWBinOpUMin] = {0, LLVMIntULT},
-    };
-    LLVMAtomicRMWBinOp operation = expected ? LLVMAtomicRMWBinOpXchg : LLVMGetAtomicRMWBinOp(atomic);
-    LLVMIntPredicate keeps_if = expected ? LLVMIntNE : updates[operation].keeps_if;
-    if (keeps_if)
-        value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, keeps_if, old, expected ? expected : value, ""), old,
-                                value, "");
-    else if (updates[operation].opcode) value = LLVMBuildBinOp(builder, updates[operation].opcode, old, value, "");
+    value = expected ? LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, expected, ""), value, old, "")
+                     : updated(builder, LLVMGetAtomicRMWBinOp(atomic), old, value);
     LLVMBuildStore(builder, value, pointer);
     return old;
 }

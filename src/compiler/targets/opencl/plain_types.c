@@ -150,14 +150,14 @@ static struct limbs *reduce(const struct reducer *reducer, LLVMValueRef instruct
     if (opcode == LLVMStore)
         return access_memory(reducer, instruction, limbs_of(reducer, LLVMGetOperand(instruction, 0)));
     unsigned bits = bits_in(reducer, LLVMTypeOf(instruction));
-    struct limbs *result = new_limbs(on, bits), *parts[3] = {0};
+    struct limbs *result = new_limbs(on, bits), *parts[3];
     if (opcode == LLVMPHI) {
         for (unsigned k = 0; k < result->count; k++) result->words[k] = BUILD(Phi, ir_int(64));
         return result;
     }
-    ir_foreach_operand(k, instruction)
-        if (k < 3) parts[k] = limbs_of(reducer, LLVMGetOperand(instruction, k));
-    if (!parts[0]) return NULL;
+    for (int k = 0; k < 3; k++)
+        parts[k] =
+            k < LLVMGetNumOperands(instruction) ? limbs_of(reducer, LLVMGetOperand(instruction, (unsigned)k)) : result;
     if (opcode == LLVMFreeze || opcode == LLVMBitCast) return parts[0];
     if (opcode == LLVMExtractValue || opcode == LLVMExtractElement)
         return field_of(reducer, parts[0], place_of_member(reducer, instruction), bits);
