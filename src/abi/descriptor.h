@@ -184,4 +184,5 @@ struct hd_cpu_code {
     // So many innermost loops of an hd_for are part of each iteration. Strips and rows are those of the next one out.
     uint64_t serial_loops;
     uint64_t has_costly_calls; // each call of `run` takes microseconds to end, however few its units
+    uint64_t has_steady_cost;  // a thread has no loop, so no argument can make it much slower
 };

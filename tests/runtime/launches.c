@@ -254,6 +254,29 @@ TEST(launch_picks_the_best_copy_under_the_cap) {
 #endif
 }
 
+static atomic_int calls;
+
+static int count_calls(const void *arguments, const struct hd_cpu_space *space, int64_t first, int64_t last,
+                       const struct hd_cpu_scratch *scratch, void *result, struct hd_failure *failure) {
+    calls++;
+    return count_units(arguments, space, first, last, scratch, result, failure);
+}
+
+// The history is set by hand, to a nanosecond an iteration.
+TEST(launch_that_is_sure_to_be_short_is_not_cut_up) {
+    use_threads(2);
+    for (uint64_t is_steady = 0; is_steady < 2; is_steady++) {
+        struct kernel kernel;
+        make_kernel(&kernel, HD_KERNEL_FOR, NULL, NULL);
+        kernel.code.copies[0].run = count_calls;
+        kernel.code.has_steady_cost = is_steady;
+        memcpy(kernel.state, &(double){1}, sizeof(double));
+        calls = 0;
+        launch_for(&kernel, 100, NULL);
+        assert_int_equal(calls == 1, is_steady);
+    }
+}
+
 TEST(launch_refuses_code_that_it_cannot_run) {
     catch_errors();
     assert_int_equal(copy_that_runs(0), -1);

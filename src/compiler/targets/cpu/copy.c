@@ -68,6 +68,7 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
     LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
     copy->is_huge = is_huge(thread);
     copy->may_stream = number != HD_CPU_BASELINE && !copy->is_huge && may_stream(thread);
+    copy->has_steady_cost = has_steady_cost(thread);
     copy->is_formula = isa->has_fma && is_one_long_formula(kernel, thread);
     copy->form_count = choose_forms(kernel, thread, isa, generator->warp_size, copy->forms);
     copy->is_fallback = number == HD_CPU_BASELINE && wanted_isa(generator, number + 1);
@@ -91,6 +92,7 @@ struct copy *plan_scalar_copy(const struct generator *generator, const struct co
                           .form_count = 1,
                           .forms = {{.width = 1, .is_full = true}},
                           .is_scalar = true,
+                          .has_steady_cost = vector->has_steady_cost,
                           .tally_bytes = vector->tally_bytes,
                           .scalar_row_limit = vector->scalar_row_limit};
     instantiate_forms(generator, copy);

@@ -23,6 +23,7 @@ static LLVMValueRef describe_code(const struct generator *generator, GPtrArray *
         describe_copy(generator, copy,
                       words + (copy->is_scalar ? HD_CPU_ISA_COUNT : copy->number) * IR_WORDS(struct hd_cpu_copy));
         IR_FIELD(words, struct hd_cpu_code, has_costly_calls) = ir_i64(copy->tally_bytes != 0);
+        IR_FIELD(words, struct hd_cpu_code, has_steady_cost) = ir_i64(copy->has_steady_cost);
         if (!copy->is_scalar) continue;
         IR_FIELD(words, struct hd_cpu_code, scalar_isa) = ir_i64(copy->number);
         IR_FIELD(words, struct hd_cpu_code, scalar_row_limit) = ir_i64(copy->scalar_row_limit);

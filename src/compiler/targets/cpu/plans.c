@@ -54,6 +54,15 @@ bool is_one_long_formula(const struct kernel *kernel, LLVMValueRef thread) {
     return false;
 }
 
+bool has_steady_cost(LLVMValueRef thread) {
+    ir_foreach_in_function(call, thread) {
+        if (!ir_is(call, LLVMCall) || find_primitive(ir_callee_name(call)) || is_vector_maths(call)) continue;
+        if (LLVMIsAMemIntrinsic(call) ? !ir_accessed_bytes(call) : !LLVMGetIntrinsicID(ir_callee(call))) return false;
+    }
+    g_autoptr(Cfg) cfg = cfg_new(thread);
+    return !cfg->loops->len && cfg_is_reducible(cfg);
+}
+
 // Two registers of 32-bit values: enough to hide latency, and 64-bit values still leave registers over.
 static unsigned strip_width(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa) {
     if (kernel->order_matters) return HD_FOLD_GROUP;

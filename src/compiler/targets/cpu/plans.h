@@ -26,6 +26,9 @@ int64_t known_row_length(const struct kernel *kernel);
 // both.
 bool is_one_long_formula(const struct kernel *kernel, LLVMValueRef thread);
 
+// Whether a thread has no loop, nor a call that may hide one.
+bool has_steady_cost(LLVMValueRef thread);
+
 // `thread` is the kernel's PART_THREAD. Gives the number of forms.
 unsigned choose_forms(const struct kernel *kernel, LLVMValueRef thread, const struct isa *isa, unsigned warp_size,
                       struct form forms[MAX_FORMS]);

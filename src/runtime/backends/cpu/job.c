@@ -61,8 +61,10 @@ static void remember(const struct job *job, double time) {
 
 void plan_job(struct job *job, uint32_t max_pieces) {
     int64_t pieces = 1;
-    if (job->item_count > 1 && thread_count > 1) {
-        double expected = past_rate(job) * job->size;
+    double expected = past_rate(job) * job->size;
+    // Keeping the way open for help would more than double the time of a loop of 100 iterations.
+    bool is_surely_short = job->has_steady_cost && expected > 0 && expected < 2 * SHARE_TIME;
+    if (job->item_count > 1 && thread_count > 1 && !is_surely_short) {
         job->expected = expected > 0 && expected < UNKNOWN_TIME ? (int64_t)expected : UNKNOWN_TIME;
         int64_t threads = clamp(job->expected / OVERSUBSCRIBE_TIME, core_count, thread_count);
         if (job->expected == UNKNOWN_TIME) threads = thread_count;

@@ -13,6 +13,7 @@ struct job {
 
     double size;          // in any measure to which the cost is roughly proportional
     uint64_t *history;    // a word, zero at first, that remembers what such jobs cost
+    bool has_steady_cost; // the history can be trusted
     bool has_costly_runs; // each call of `run` takes microseconds more than its items do
 
     // Set by plan_job.

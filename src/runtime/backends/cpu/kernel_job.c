@@ -115,6 +115,7 @@ static void measure(struct kernel_job *job) {
         threads = (size_t)(launch->space.block[0] * launch->space.block[1] * launch->space.block[2]);
     }
     job->job.size = (double)launch->count * (double)threads;
+    job->job.has_steady_cost = job->code->has_steady_cost;
     job->job.has_costly_runs = job->code->has_costly_calls;
     job->cache_share = cache_share(job->job.size);
     job->job.history = &kernel->state[HISTORY_WORD];
