@@ -25,15 +25,21 @@ function(hdcc_object output source)
     COMMAND "${HEDDLE_HDCC}" ${HEDDLE_HDCC_FLAGS} ${HEDDLE_WARNINGS} ${ARGN}
             -MD -MF "${output}.d" -c "${source}" -o "${output}"
     DEPENDS ${HEDDLE_HDCC_DEPENDS} heddle_device_library "${source}" ${HEDDLE_DEVICE_BITCODE} ${HEDDLE_GPU_LIBC}
-            ${HEDDLE_OPENCL_LIBC}
+            ${HEDDLE_OPENCL_LIBC} ${HEDDLE_HIP_LIBC}
     DEPFILE "${output}.d"
     VERBATIM)
 endfunction()
 
 set(HEDDLE_DEVICE_BITCODE common ${HEDDLE_BUILT_TARGETS})
+# The device library of hip serves every chip and takes a second to build, so hdcc has it even if the algorithms have none.
+list(FILTER HEDDLE_DEVICE_BITCODE EXCLUDE REGEX ^hip:)
+if(HEDDLE_HAS_LIBCLC)
+  list(APPEND HEDDLE_DEVICE_BITCODE hip)
+endif()
 list(TRANSFORM HEDDLE_DEVICE_BITCODE REPLACE "^.+$" "${PROJECT_BINARY_DIR}/lib/heddle/\\0.bc")
 if(HEDDLE_HAS_LIBCLC)
   set(HEDDLE_GPU_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/cuda-libc.bc")
+  set(HEDDLE_HIP_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/hip-libc.bc")
 endif()
 if(opencl IN_LIST HEDDLE_BUILT_TARGETS)
   set(HEDDLE_OPENCL_LIBC "${PROJECT_BINARY_DIR}/lib/heddle/opencl-libc.bc")

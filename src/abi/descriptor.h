@@ -26,6 +26,7 @@ enum hd_kernel_flag {
     HD_KERNEL_DELIVERS = 8,         // it has an hd_reduce_into clause, so it is launched with destinations for a result
     HD_KERNEL_GIVES_VALUE = 16,     // it delivers, and some of them are the host's variables, so it waits
     HD_KERNEL_SIZED_AT_LAUNCH = 32, // the first word of the arguments stands for result_bytes, and is a multiple of 4
+    HD_KERNEL_OF_LIBRARY = 64,      // it is one of Heddle's algorithms
 };
 
 // One target's code for one kernel.

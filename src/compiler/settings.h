@@ -9,6 +9,8 @@ enum debug_level { DEBUG_NONE, DEBUG_LINES, DEBUG_FULL };
 struct settings {
     const char *library_directory; // holds the device libraries
     GPtrArray *targets;            // of const struct target
+    GPtrArray *chips;              // of const struct chip, for the targets that have those
+    const char *(*find_lld)(void); // gives its path
     unsigned warp_size;            // 0 unless pinned
     enum hd_cpu_isa widest_cpu_isa;
     enum debug_level debug;

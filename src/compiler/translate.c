@@ -49,6 +49,7 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
     if (!target_codes) return false;
     g_autoptr(GPtrArray) descriptors = list_new();
     each(struct kernel *, kernel, extraction->kernels) {
+        kernel->is_of_library = settings->is_own_library;
         LLVMValueRef images = describe_images(host, descriptors->len, target_codes);
         list_add(descriptors, describe_kernel(host, kernel, images, target_codes->len));
         launch_instead(kernel, list_last(descriptors));

@@ -12,11 +12,13 @@
 struct stream;
 struct stamp;
 
-// The back end fills in the first five fields, and may embed this in a larger struct.
+// The back end fills in the fields up to the gap, and may embed this in a larger struct.
 struct hd_device {
     const struct backend *backend;
     hd_device_properties properties;
     int unpinned_warp_size; // unless 0, it runs any size, and `properties` follows the one that the program pinned
+    int least_warp_size;    // a smaller one is not followed
+    const char *chip;       // NULL, or the ARCH of its target, as in hip:ARCH
     bool allocates_slowly;  // so its pool keeps more
     bool must_be_named;     // it is never the default
 
@@ -109,6 +111,8 @@ struct backend {
     void (*finish)(void);
     // Comes before `open`, perhaps many times, with no lock held: a vendor's driver may fork or load libraries.
     void (*start)(void);
+    // Whether this back end's image of a kernel has code for the device's chip.
+    bool (*can_run)(const hd_device *device, const void *code);
     // Comes before the pool is asked for memory, with no lock held. Fails if the device cannot be used at all.
     bool (*prepare)(hd_device *device, struct problem *problem);
     // Takes the place of `wait` at exit and before code is unloaded, when a wrapped stream may be gone.

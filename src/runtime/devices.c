@@ -103,20 +103,34 @@ hd_device *host_device(struct problem *problem) {
     return device;
 }
 
-// The ranks on a node take the back end's devices in turn, leaving out any that are less fit than the first.
+enum { FIT_BY_KIND = 1, FIT_BY_CODE = 2, FIT_AS_DEFAULT = FIT_BY_KIND | FIT_BY_CODE };
+
+static int fitness_of(const hd_device *device) {
+    return (device->must_be_named ? 0 : FIT_BY_KIND) |
+           (program_has_code_for(device->properties.backend, device) ? FIT_BY_CODE : 0);
+}
+
+// The ranks on a node take the back end's fittest devices in turn.
 static hd_device *device_for_rank(int backend) {
-    hd_device *first = device_of(backend, 0), *next;
-    if (!first) return NULL;
-    int count = 1;
-    while ((next = device_of(backend, count)) && next->must_be_named == first->must_be_named) count++;
-    return device_of(backend, read_rank().local_number % count);
+    hd_device *device;
+    int best = 0, count = 0;
+    for (int index = 0; (device = device_of(backend, index)); index++) {
+        int fitness = fitness_of(device);
+        if (fitness > best) best = fitness, count = 0;
+        count += fitness == best;
+    }
+    int turn = count ? read_rank().local_number % count : 0;
+    for (int index = 0; (device = device_of(backend, index)); index++)
+        if (fitness_of(device) >= best && !turn--) return device;
+    return NULL;
 }
 
 static hd_device *best_device(void) {
     for (int backend = 0; backend_table[backend].name; backend++) {
         const struct backend_entry *entry = &backend_table[backend];
-        hd_device *device = entry->automatic && program_has_code_for(entry->name) ? device_for_rank(backend) : NULL;
-        if (device && !device->must_be_named) return device;
+        bool is_wanted = entry->automatic && program_has_code_for(entry->name, NULL);
+        hd_device *device = is_wanted ? device_for_rank(backend) : NULL;
+        if (device && fitness_of(device) == FIT_AS_DEFAULT) return device;
     }
     return host;
 }

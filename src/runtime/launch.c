@@ -99,17 +99,14 @@ static bool check_geometry(struct launch *launch, const void *geometry, const hd
 
 static bool submit(hd_queue *queue, struct launch *launch, const void *geometry, struct problem *problem) {
     const hd_device *device = queue->device;
-    const char *target = device->properties.backend;
     uint64_t flags = launch->kernel->flags;
     bool delivers = flags & HD_KERNEL_DELIVERS, waits = flags & (delivers ? HD_KERNEL_GIVES_VALUE : HD_KERNEL_REDUCES);
     if (!check_geometry(launch, geometry, device, problem)) return false;
     thread_has_waited |= waits || launch->kernel->kind == HD_KERNEL_EVAL;
     // A statement that gives a value waits for the queue even when it has nothing to add.
     if (!launch->count) return !waits || device->backend->wait(queue->stream, problem);
-    launch->code = code_for(launch->kernel, target);
-    if (!launch->code)
-        return fail(problem, HD_ERROR_NO_CODE, "this kernel has no code for the %s device; add %s to --hd-targets",
-                    target, target);
+    launch->code = code_to_run(launch->kernel, device);
+    if (!launch->code) return refuse_without_code(launch->kernel, device, problem);
     if (launch->kernel->tables && !supply_tables(queue, launch, problem)) return false;
     if (delivers) return check_destinations(launch, problem) && launch_and_deliver(queue, launch, problem);
     return launch_in(queue, launch, problem);

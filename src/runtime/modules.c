@@ -1,6 +1,7 @@
 #include "modules.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,12 +31,31 @@ const void *code_for(const struct hd_kernel *kernel, const char *backend) {
     return NULL;
 }
 
-bool program_has_code_for(const char *backend) {
+const void *code_to_run(const struct hd_kernel *kernel, const hd_device *device) {
+    const void *code = code_for(kernel, device->properties.backend);
+    return code && (!device->backend->can_run || device->backend->can_run(device, code)) ? code : NULL;
+}
+
+bool refuse_without_code(const struct hd_kernel *kernel, const hd_device *device, struct problem *problem) {
+    const char *backend = device->properties.backend;
+    char target[64];
+    (void)snprintf(target, sizeof target, device->chip ? "%s:%s" : "%s", backend, device->chip);
+    if (kernel->flags & HD_KERNEL_OF_LIBRARY)
+        return fail(problem, HD_ERROR_NO_CODE,
+                    "this Heddle's algorithms have no code for the %s device; build Heddle again with %s in CMake's "
+                    "HEDDLE_TARGETS",
+                    target, target);
+    return fail(problem, HD_ERROR_NO_CODE, "this kernel has no code for the %s device; add %s to --hd-targets", target,
+                target);
+}
+
+bool program_has_code_for(const char *backend, const hd_device *device) {
     bool found = false;
     lock(LOCK_STATE);
     for (const struct registration *entry = registrations; entry && !found; entry = entry->next)
         for (uint64_t k = 0; k < entry->module->kernel_count && !found; k++)
-            found = code_for(entry->module->kernels[k], backend) != NULL;
+            found = device ? code_to_run(entry->module->kernels[k], device) != NULL
+                           : code_for(entry->module->kernels[k], backend) != NULL;
     unlock(LOCK_STATE);
     return found;
 }

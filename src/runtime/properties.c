@@ -10,7 +10,7 @@ enum { USUAL_WARP_SIZE = 32 };
 static int warp_size_of(const hd_device *device) {
     if (!device->unpinned_warp_size) return device->properties.warp_size;
     int pinned = pinned_warp_size();
-    return pinned ? pinned : device->unpinned_warp_size;
+    return pinned && pinned >= device->least_warp_size ? pinned : device->unpinned_warp_size;
 }
 
 hd_device *hd_impl_current_device(const char *file, int line) {

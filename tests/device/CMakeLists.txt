@@ -112,6 +112,11 @@ function(device_test name)
                                         "${CMAKE_CURRENT_BINARY_DIR}/${holder}")
     set_tests_properties(ptxas/${name} PROPERTIES LABELS ptx SKIP_RETURN_CODE 77)
   endif()
+  # For ../hip, which builds it again.
+  list(TRANSFORM test_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE others)
+  set_property(GLOBAL APPEND PROPERTY HEDDLE_DEVICE_TESTS ${name})
+  set_property(GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.c" ${others} ${test_FLAGS}
+                               ${test_LINK})
   gpu_kit_add(device/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}-O2" DEPENDS test-${name}-O2)
   if(test_SERIAL)
     serial_test(${name})

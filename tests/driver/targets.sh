@@ -18,7 +18,7 @@ is_refused env HEDDLE_TARGETS=abacus "$HDCC" -c "$sum"
 said abacus cpu
 
 # A target that is named is never silently left out.
-is_refused hdcc --hd-targets=hip:gfx90a -c "$sum"
+is_refused hdcc --hd-targets=hip:gfx90a --hd-warp-size=8 -c "$sum"
 said 'error.*hip'
 
 is_refused hdcc --hd-abacus -c "$sum"

@@ -21,8 +21,9 @@ void add_words(GPtrArray *words, ...) {
 // The header puts this into the preprocessed text, where a compiler cache sees what HEDDLE_TARGETS has chosen.
 static char *define_targets(const struct command *command) {
     GString *flag = g_string_new("-DHD_IMPL_TARGETS=hd_impl_targets");
-    each(const struct target *, target, command->settings.targets) g_string_append_printf(flag, "_%s", target->name);
-    return g_string_free(flag, false);
+    g_autoptr(GPtrArray) names = target_names(&command->settings);
+    each(const char *, name, names) g_string_append_printf(flag, "_%s", name);
+    return g_strdelimit(g_string_free(flag, false), ":", '_');
 }
 
 GPtrArray *bare_clang_command(const struct command *command, enum stage stage) {

@@ -177,6 +177,7 @@ bool parse_command(char **words, struct command *command) {
     }
     command->settings.debug = debug_level(command);
     command->settings.nested_for_warning = nested_for_warning(command);
+    command->settings.find_lld = lld_path;
     locate_runtime(command);
     if (!error_count()) command->settings.targets = choose_targets(own.targets, own.targets_origin, &command->settings);
     for (const struct target *const *target = known_targets; *target && own.is_for_gpus && !error_count(); target++)

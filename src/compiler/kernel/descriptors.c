@@ -30,7 +30,8 @@ static int64_t flags_of(const struct kernel *kernel) {
     return (kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0) |
            (kernel->order_matters ? HD_KERNEL_ORDERED : 0) | (kernel->delivers ? HD_KERNEL_DELIVERS : 0) |
            (kernel->delivers && kernel->gives_value ? HD_KERNEL_GIVES_VALUE : 0) |
-           (kernel->sized_at_launch ? HD_KERNEL_SIZED_AT_LAUNCH : 0);
+           (kernel->sized_at_launch ? HD_KERNEL_SIZED_AT_LAUNCH : 0) |
+           (kernel->is_of_library ? HD_KERNEL_OF_LIBRARY : 0);
 }
 
 // A name alone must not make the link fail, so a function that nothing else needs is declared weak.

@@ -15,11 +15,13 @@ static bool has_flat_block(const struct kernel *kernel) {
     return block[1].is_known && block[1].value == 1 && block[2].is_known && block[2].value == 1;
 }
 
+static int lanes_of(enum scope scope) { return scope == SCOPE_WIDE_WARP ? 2 * SCOPE_LANES : SCOPE_LANES; }
+
 // Whether a warp lies within one row of the block, from a multiple of its size.
 static bool warps_follow_rows(const struct analysis *analysis) {
     struct known row = analysis->kernel->block[0];
-    return analysis->scope == SCOPE_WARP &&
-           (has_flat_block(analysis->kernel) || (row.is_known && row.value % SCOPE_LANES == 0));
+    return analysis->scope != SCOPE_BLOCK &&
+           (has_flat_block(analysis->kernel) || (row.is_known && row.value % lanes_of(analysis->scope) == 0));
 }
 
 static bool is_column(LLVMValueRef value) {
@@ -28,23 +30,23 @@ static bool is_column(LLVMValueRef value) {
 }
 
 // `x / 32` and `x < 64` are how CUDA programmers pick warps.
-static bool ignores_lane(LLVMValueRef instruction) {
+static bool ignores_lane(LLVMValueRef instruction, int lanes) {
     int64_t constant;
     if (LLVMGetNumOperands(instruction) != 2 || !is_column(LLVMGetOperand(instruction, 0)) ||
         !ir_is_integer(LLVMGetOperand(instruction, 1), &constant))
         return false;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLShr:
-    case LLVMAShr: return constant >= __builtin_ctz(SCOPE_LANES);
+    case LLVMAShr: return constant >= __builtin_ctz((unsigned)lanes);
     case LLVMAnd:
     case LLVMUDiv:
-    case LLVMSDiv: return constant % SCOPE_LANES == 0;
+    case LLVMSDiv: return constant % lanes == 0;
     case LLVMICmp: break;
     default: return false;
     }
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(instruction);
-    if (predicate == LLVMIntULT || predicate == LLVMIntSLT) return constant % SCOPE_LANES == 0;
-    return (predicate == LLVMIntUGT || predicate == LLVMIntSGT) && constant % SCOPE_LANES == SCOPE_LANES - 1;
+    if (predicate == LLVMIntULT || predicate == LLVMIntSLT) return constant % lanes == 0;
+    return (predicate == LLVMIntUGT || predicate == LLVMIntSGT) && constant % lanes == lanes - 1;
 }
 
 static bool has_varying_operand(const struct analysis *analysis, LLVMValueRef instruction) {
@@ -57,7 +59,7 @@ static bool has_varying_operand(const struct analysis *analysis, LLVMValueRef in
 static bool call_varies(const struct analysis *analysis, LLVMValueRef call) {
     const char *name = ir_callee_name(call);
     if (g_str_equal(name, PRIMITIVE_BALLOT) || g_str_equal(name, PRIMITIVE_WARP_IDX))
-        return analysis->scope != SCOPE_WARP;
+        return analysis->scope == SCOPE_BLOCK;
     if (g_str_equal(name, PRIMITIVE_THREAD_IDX)) return is_column(call) || !warps_follow_rows(analysis);
     return g_str_equal(name, PRIMITIVE_LANE) || !ir_is_pure_call(call) || has_varying_operand(analysis, call);
 }
@@ -90,7 +92,7 @@ static bool varies(const struct analysis *analysis, LLVMValueRef instruction) {
         if (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic) return true;
         break;
     default:
-        if (warps_follow_rows(analysis) && ignores_lane(instruction)) return false;
+        if (warps_follow_rows(analysis) && ignores_lane(instruction, lanes_of(analysis->scope))) return false;
     }
     return has_varying_operand(analysis, instruction);
 }

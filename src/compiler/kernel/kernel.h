@@ -86,7 +86,7 @@ struct kernel {
     unsigned argument_alignment, result_alignment;
     const struct reduction *sized_at_launch; // the one with such a count; it starts at result_bytes
     bool delivers, gives_value;              // some clause is hd_reduce_into, and some is not
-    bool prints;
+    bool prints, is_of_library;
     bool order_matters; // some reduction is not exactly associative
 
     unsigned number;         // of its statement, among those of its file

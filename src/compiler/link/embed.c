@@ -107,7 +107,8 @@ Embedding *begin_embedding(LLVMModuleRef host, const struct settings *settings) 
     embedding->id = g_strndup(g_checksum_get_string(digest), UNIT_ID_DIGITS);
     memcpy(embedding->header.id, embedding->id, UNIT_ID_DIGITS);
 
-    each(const struct target *, target, settings->targets) add_entry(embedding, ENTRY_TARGET, target->name, "");
+    g_autoptr(GPtrArray) targets = target_names(settings);
+    each(const char *, target, targets) add_entry(embedding, ENTRY_TARGET, target, "");
     g_autoptr(GPtrArray) globals = globals_of_module(host);
     g_autoptr(GPtrArray) aliased = list_new();
     each(LLVMValueRef, global, globals)

@@ -99,7 +99,8 @@ char *fingerprint_kernel(struct kernel *kernel, LLVMModuleRef device, const stru
     LLVMDisposeMessage(text);
     add_kernel(facts, kernel);
     ADD_NUMBERS(facts, settings->warp_size, settings->widest_cpu_isa, settings->debug);
-    each(const struct target *, target, settings->targets) g_string_append_printf(facts, "%s,", target->name);
+    g_autoptr(GPtrArray) targets = target_names(settings);
+    each(const char *, target, targets) g_string_append_printf(facts, "%s,", target);
     char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)facts->str, facts->len);
     digest[FINGERPRINT_DIGITS] = '\0';
     return digest;

@@ -15,11 +15,18 @@ struct target_job {
     LLVMModuleRef native; // the target may leave optimised code for the host's processor, to be linked into the object
 };
 
+// A processor that a target must be told of, as in hip:gfx90a.
+struct chip {
+    const char *name;
+    unsigned warp_sizes;
+};
+
 struct target {
     const char *name; // also that of its device library, NAME.bc, and of its back end in the runtime
     bool is_default, is_required;
     bool needs_variables;      // its module has all debug information, and not only lines
     unsigned warp_sizes;       // those that it can give, as a mask
+    const struct chip *chips;  // NULL, or a list that ends with one without a name
     const char *const *lowers; // the primitives that it handles itself, ending with NULL; its library defines the rest
     void (*generate)(struct target_job *job);
     void (*adapt_host)(LLVMModuleRef host); // may be NULL; runs on every file, with kernels or without
@@ -32,7 +39,11 @@ LLVMValueRef add_native_code(struct target_job *job, const char *target, LLVMVal
 extern const struct target *const known_targets[];
 
 // Reads a list such as "cpu, cuda"; NULL means the defaults. Reports what is wrong with it and gives NULL.
-GPtrArray *choose_targets(const char *list, const char *origin, const struct settings *settings);
+// Also sets the settings' chips.
+GPtrArray *choose_targets(const char *list, const char *origin, struct settings *settings);
+// The items of a list that would choose the same.
+GPtrArray *target_names(const struct settings *settings);
+bool has_chip(const struct target *target, const struct chip *chip);
 
 // Reports each primitive that the target neither lowers nor has in its library, which is linked into `module`.
 bool check_primitives(const struct target *target, LLVMModuleRef module);

@@ -4,7 +4,6 @@
 #include "device/gpu/hardware.h"
 
 #define NVVM(name) __asm__("llvm.nvvm." name)
-#define SHARED __attribute__((address_space(3)))
 
 #define DEFINE_AXES(function, name)                                                                                    \
     uint32_t name##_x(void) NVVM("read.ptx.sreg." #name ".x");                                                         \
@@ -16,6 +15,8 @@ DEFINE_AXES(hd_gpu_thread, tid)
 DEFINE_AXES(hd_gpu_block, ctaid)
 DEFINE_AXES(hd_gpu_block_extent, ntid)
 DEFINE_AXES(hd_gpu_grid_extent, nctaid)
+
+uint32_t hd_gpu_warp_size(void) { return GPU_LANES; }
 
 // Wherever lanes matter, a block is one row.
 uint32_t hd_gpu_lane(void) { return tid_x() % GPU_LANES; }
@@ -49,13 +50,3 @@ void hd_gpu_barrier(bool is_uniform) {
     if (is_uniform) aligned_barrier(0);
     else barrier(0);
 }
-
-// An array without a definition is the launch's dynamic shared memory.
-extern SHARED _Alignas(HD_MAX_ALIGNMENT) char hd_gpu_dynamic[];
-static SHARED uint32_t counter __attribute__((loader_uninitialized));
-static SHARED _Alignas(GPU_SHARED_RESULT_BYTES) char results[HD_MAX_BLOCK_THREADS / GPU_LANES * GPU_SHARED_RESULT_BYTES]
-    __attribute__((loader_uninitialized));
-
-void *hd_impl_shared_memory(void) { return (void *)hd_gpu_dynamic; }
-uint32_t *hd_gpu_shared_counter(void) { return (uint32_t *)&counter; }
-void *hd_gpu_shared_results(void) { return (void *)results; }

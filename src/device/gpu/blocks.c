@@ -15,9 +15,9 @@ long hd_impl_block_idx(int axis) { return hd_gpu_indices()[axis]; }
 long hd_impl_thread_idx(int axis) { return hd_gpu_indices()[3 + axis]; }
 long hd_impl_block_dim(int axis) { return extent_of(axis); }
 long hd_impl_grid_dim(int axis) { return hd_gpu_call()->count[axis]; }
-int hd_impl_warp_size(void) { return GPU_LANES; }
-int hd_impl_lane(void) { return (int)hd_gpu_lane(); }
-int hd_impl_warp_idx(void) { return (int)(hd_gpu_thread(0) / GPU_LANES); }
+int hd_impl_warp_size(void) { return (int)hd_gpu_warp_size(); }
+int hd_impl_lane(void) { return (int)(hd_gpu_thread(0) % hd_gpu_warp_size()); }
+int hd_impl_warp_idx(void) { return (int)(hd_gpu_thread(0) / hd_gpu_warp_size()); }
 
 static uint32_t block_threads(void) { return extent_of(0) * extent_of(1) * extent_of(2); }
 

@@ -1,10 +1,11 @@
-// What each GPU target's device library defines, besides hd_impl_shared_memory.
+// What each GPU target's device library defines.
 #pragma once
 
 #include <stdbool.h>
 
 #include "device/gpu/plan.h"
 
+// Lanes and masks here are those of a group of this many threads, which is a warp or half of one.
 enum { GPU_LANES = 32 };
 #define GPU_ALL_LANES UINT32_MAX
 
@@ -14,6 +15,7 @@ uint32_t hd_gpu_block(int axis);
 uint32_t hd_gpu_block_extent(int axis);
 uint32_t hd_gpu_grid_extent(int axis);
 uint32_t hd_gpu_lane(void);
+uint32_t hd_gpu_warp_size(void);
 
 // Each waits for the lanes of `mask` that have not exited, which must all make the same call with the same mask.
 uint32_t hd_gpu_ballot(uint32_t mask, bool vote);
@@ -25,6 +27,6 @@ void hd_gpu_warp_sync(uint32_t mask);
 void hd_gpu_barrier(bool is_uniform);
 _Noreturn void hd_gpu_exit(void);
 
-// Static shared memory: a counter, and GPU_SHARED_RESULT_BYTES for each warp.
+// From shared.c. Static shared memory: a counter, and GPU_SHARED_RESULT_BYTES for each warp.
 uint32_t *hd_gpu_shared_counter(void);
 void *hd_gpu_shared_results(void);

@@ -10,6 +10,8 @@ uint32_t hd_gpu_block(int axis) { return (uint32_t)spirv_group_id(axis); }
 uint32_t hd_gpu_block_extent(int axis) { return (uint32_t)spirv_group_size(axis); }
 uint32_t hd_gpu_grid_extent(int axis) { return (uint32_t)spirv_group_count(axis); }
 
+uint32_t hd_gpu_warp_size(void) { return GPU_LANES; }
+
 // Wherever lanes matter, a block is one row.
 uint32_t hd_gpu_lane(void) { return hd_gpu_thread(0) % GPU_LANES; }
 
@@ -20,13 +22,3 @@ void hd_gpu_barrier(bool is_uniform) { hd_impl_barrier(); }
 uint32_t hd_gpu_shuffle(uint32_t mask, uint32_t value, enum gpu_shuffle kind, uint32_t n, uint32_t width) {
     return hd_impl_shuffle32(value, (int)gpu_shuffle_source(kind, n, width, hd_gpu_lane()));
 }
-
-// An array without a definition is the launch's dynamic shared memory.
-extern SHARED _Alignas(HD_MAX_ALIGNMENT) char hd_gpu_dynamic[];
-static SHARED uint32_t counter __attribute__((loader_uninitialized));
-static SHARED _Alignas(GPU_SHARED_RESULT_BYTES) char results[HD_MAX_BLOCK_THREADS / GPU_LANES * GPU_SHARED_RESULT_BYTES]
-    __attribute__((loader_uninitialized));
-
-void *hd_impl_shared_memory(void) { return (void *)hd_gpu_dynamic; }
-uint32_t *hd_gpu_shared_counter(void) { return (uint32_t *)&counter; }
-void *hd_gpu_shared_results(void) { return (void *)results; }

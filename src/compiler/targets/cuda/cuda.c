@@ -4,9 +4,9 @@
 #include "ir/passes.h"
 #include "targets/cuda/atomics.h"
 #include "targets/cuda/initialiser.h"
-#include "targets/cuda/odd_floats.h"
 #include "targets/cuda/ptx.h"
 #include "targets/gpu/kernels.h"
+#include "targets/gpu/odd_floats.h"
 
 // The oldest with independently scheduled threads. Every later driver and card takes it.
 static LLVMTargetMachineRef new_machine(void) {
@@ -36,7 +36,8 @@ static void compile(struct target_job *job, GPtrArray *built, LLVMTargetMachineR
     g_autoptr(GPtrArray) entries = entry_points(built);
     g_autofree char *libc = g_build_filename(job->settings->library_directory, "cuda-libc.bc", NULL);
     each(struct entry *, entry, entries) mark_as_kernel(LLVMGetNamedFunction(module, entry->name), entry->most_threads);
-    if (!optimise_gpu_kernels(module, entries, libc, machine)) return;
+    if (!complete_gpu_kernels(module, libc, machine)) return;
+    optimise_gpu_kernels(module, entries, machine);
     each(struct entry *, entry, entries) lower_atomics(LLVMGetNamedFunction(module, entry->name));
     ir_run_passes(module, "always-inline", NULL);
     hide_odd_floats(module);

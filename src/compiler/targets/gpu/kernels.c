@@ -50,8 +50,11 @@ GPtrArray *build_gpu_kernels(const struct target_job *job, const struct gpu_mode
     prepare_library(module);
     each(struct gpu_kernel *, built, all) {
         LLVMValueRef thread = kernel_part(built->kernel, module, PART_THREAD);
-        if (!model->lowers_meetings_itself) built->barriers = lower_meetings(thread, built->kernel, model->machine);
-        built->batch = model->machine ? build_batch(built->kernel, module, model->machine) : (struct batch){.size = 1};
+        if (model->has_waves) built->barriers = survey_barriers(thread, built->kernel);
+        else if (!model->lowers_meetings_itself)
+            built->barriers = lower_meetings(thread, built->kernel, model->machine);
+        bool batches = model->machine || model->has_waves;
+        built->batch = batches ? build_batch(built->kernel, module, model->machine) : (struct batch){.size = 1};
     }
     build_entries(module, all, model);
     ir_verify(module, "building GPU entry points");
@@ -81,19 +84,20 @@ static void spare_code_generator(LLVMValueRef function) {
     ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
 }
 
-bool optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, const char *libc_path,
-                          LLVMTargetMachineRef machine) {
+bool complete_gpu_kernels(LLVMModuleRef module, const char *libc_path, LLVMTargetMachineRef machine) {
     ir_foreach_function(function, module) spare_long_blocks(function);
     // Calls with constant arguments are folded before the library's definitions hide what they are.
     ir_run_passes(module, "function(sccp,sroa,early-cse,simplifycfg," INSTCOMBINE "),globaldce", machine);
-    if (!link_gpu_libc(module, libc_path)) return false;
+    return link_gpu_libc(module, libc_path);
+}
+
+void optimise_gpu_kernels(LLVMModuleRef module, GPtrArray *entries, LLVMTargetMachineRef machine) {
     each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
     ir_run_passes(module, "default<O3>", machine);
     widen_long_copies(module);
     // Again, now that fewer variables are left in memory.
     each(struct entry *, entry, entries) infer_global_pointers(LLVMGetNamedFunction(module, entry->name), machine);
     ir_foreach_function(function, module) spare_code_generator(function);
-    return true;
 }
 
 static LLVMValueRef describe_table(LLVMModuleRef host, GPtrArray *words) {

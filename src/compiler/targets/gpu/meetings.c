@@ -101,3 +101,15 @@ enum barriers lower_meetings(LLVMValueRef thread, const struct kernel *kernel, L
     }
     return barriers;
 }
+
+enum barriers survey_barriers(LLVMValueRef thread, const struct kernel *kernel) {
+    if (!kernel->reductions->len || !ir_function_calls(thread, PRIMITIVE_BARRIER)) return BARRIERS_NONE;
+    g_autoptr(GHashTable) copies = map_new();
+    LLVMValueRef copy = ir_copy_function(thread, copies);
+    optimise_thread(copy, NULL);
+    ir_run_function_passes(copy, "lower-switch,mergereturn", NULL);
+    prepare_control_flow(copy);
+    enum barriers barriers = classify_barriers(copy, kernel);
+    LLVMDeleteFunction(copy);
+    return barriers;
+}

@@ -13,3 +13,6 @@ enum barriers {
 
 // After a reduction's thread function, the thread goes on; after any other it exits.
 enum barriers lower_meetings(LLVMValueRef thread, const struct kernel *kernel, LLVMTargetMachineRef machine);
+
+// Gives the same for a reduction, where it matters, but changes nothing.
+enum barriers survey_barriers(LLVMValueRef thread, const struct kernel *kernel);

@@ -6,11 +6,7 @@
 #include "ir/edit.h"
 #include "ir/source.h"
 
-struct layouts {
-    LLVMTargetDataRef host, gpu;
-};
-
-static bool is_laid_out_alike(struct layouts layouts, LLVMTypeRef type) {
+bool is_laid_out_alike(struct layouts layouts, LLVMTypeRef type) {
     if (!LLVMTypeIsSized(type)) return true;
     if (LLVMABISizeOfType(layouts.host, type) != LLVMABISizeOfType(layouts.gpu, type)) return false;
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) return is_laid_out_alike(layouts, LLVMGetElementType(type));

@@ -7,3 +7,9 @@
 
 // Reports what cannot be moved. Without a machine, the triple and the layout stay.
 void retarget_module(LLVMModuleRef module, LLVMTargetMachineRef machine);
+
+struct layouts {
+    LLVMTargetDataRef host, gpu;
+};
+
+bool is_laid_out_alike(struct layouts layouts, LLVMTypeRef type);

@@ -8,8 +8,9 @@
 #include "kernel/divergence.h"
 #include "kernel/primitives.h"
 #include "kernel/thread_passes.h"
+#include "targets/gpu/lockstep.h"
+#include "targets/gpu/partings.h"
 #include "targets/opencl/ids.h"
-#include "targets/opencl/lockstep.h"
 
 #define ANY_VOTED "hd_opencl_block_any_voted"
 
@@ -20,32 +21,6 @@ static bool is_warp_call(LLVMValueRef instruction) {
     return calls_primitive_with(instruction, PRIMITIVE_CROSSES_LANES);
 }
 static bool is_either(LLVMValueRef instruction) { return calls_primitive_with(instruction, PRIMITIVE_CONVERGENT); }
-
-// With meetings, no way may end anywhere else, or the others would wait for the thread that took it.
-static void return_instead_of_exiting(LLVMValueRef entry, bool has_meetings) {
-    LLVMBasicBlockRef end = ir_new_block(entry, "end");
-    ir_foreach_block(block, entry) {
-        if (block == end) continue;
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block), before = LLVMGetPreviousInstruction(terminator);
-        bool exits = before && ir_calls(before, "hd_gpu_exit");
-        if (exits) LLVMInstructionEraseFromParent(before);
-        if (exits || ir_is(terminator, LLVMRet) || (has_meetings && ir_is(terminator, LLVMUnreachable)))
-            ir_jump_instead(terminator, end);
-    }
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(end);
-    LLVMBuildRetVoid(builder);
-}
-
-// To the analysis, the work-item's number is the index of a thread in a block of one row.
-static Regions *analyse(LLVMValueRef entry, enum scope scope) {
-    static const struct kernel one_row = {.block = {{false, 0}, {true, 1}, {true, 1}}};
-    prepare_control_flow(entry);
-    LLVMValueRef local_id = LLVMGetNamedFunction(LLVMGetGlobalParent(entry), LOCAL_ID);
-    if (local_id) ir_rename(local_id, PRIMITIVE_THREAD_IDX);
-    Regions *regions = find_divergence(entry, &one_row, scope);
-    if (local_id) ir_rename(local_id, LOCAL_ID);
-    return regions;
-}
 
 // The edges that keep code in its source loop must outlast one more analysis.
 static void restore_marks(LLVMValueRef entry) {
@@ -80,11 +55,6 @@ static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void
     LLVMValueRef answer = ir_call_named(builder, ANY_VOTED, ir_int(1), IR_VALUES(round));
     ir_set_memory(ir_callee(answer), IR_MEMORY_NONE);
     return answer;
-}
-
-static LLVMValueRef any_in_warp(LLVMBuilderRef builder, LLVMValueRef wish, void *unused) {
-    (void)unused;
-    return LLVMBuildIsNotNull(builder, ir_call_named(builder, PRIMITIVE_BALLOT, ir_int(64), IR_VALUES(wish)), "");
 }
 
 static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef lane) {
@@ -124,14 +94,14 @@ static unsigned lower_meeting(LLVMValueRef call) {
 static unsigned bring_together(LLVMValueRef entry) {
     LLVMValueRef counter = NULL;
     isolate_meetings(entry, is_either);
-    g_autoptr(Regions) in_block = analyse(entry, SCOPE_BLOCK);
+    g_autoptr(Regions) in_block = find_partings(entry, LOCAL_ID, SCOPE_BLOCK);
     bool warps_part = some_pass_a_meeting_by(in_block, is_warp_call);
-    keep_in_lockstep(entry, in_block, &(struct lockstep){is_barrier, any_in_block, &counter});
+    keep_in_lockstep(entry, in_block, &(struct lockstep){is_barrier, any_in_block, &counter, NULL});
     if (!warps_part) return 0;
     restore_marks(entry);
     isolate_meetings(entry, is_warp_call);
-    g_autoptr(Regions) in_warp = analyse(entry, SCOPE_WARP);
-    keep_in_lockstep(entry, in_warp, &(struct lockstep){is_warp_call, any_in_warp, NULL});
+    g_autoptr(Regions) in_warp = find_partings(entry, LOCAL_ID, SCOPE_WARP);
+    keep_in_lockstep(entry, in_warp, &(struct lockstep){is_warp_call, any_in_warp, NULL, NULL});
     return HD_OPENCL_WARPS_PART;
 }
 

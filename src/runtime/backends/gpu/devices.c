@@ -45,7 +45,7 @@ static driver_result describe_gpu(struct gpu *gpu, struct capability *capability
     (void)snprintf(gpu->details, sizeof gpu->details, "compute capability: %d.%d\ndriver: %s %d.%d, its device %d\n",
                    capability->major, capability->minor, driver->name, driver->version / 1000,
                    driver->version % 1000 / 10, gpu->ordinal);
-    return result;
+    return result || !driver->describe ? result : driver->describe(gpu);
 }
 
 static bool open_gpu(struct driver *driver, int ordinal, struct gpu *gpu, struct problem *problem) {

@@ -16,16 +16,22 @@ void bind_driver(struct driver *driver, void *table) {
              driver->name);
         return;
     }
-    void *library = open_library(driver->library, RTLD_NOW | RTLD_LOCAL);
+    // The program's own copy comes first, since two would know nothing of each other's memory and streams.
+    const char *name = driver->library, *older = driver->older_library;
+    void *library = older ? open_library(older, RTLD_NOW | RTLD_NOLOAD) : NULL;
+    if (library) name = older;
+    else library = open_library(name, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         fail(&driver->trouble, HD_ERROR_NO_DEVICE, "there is no %s driver (%s)", driver->name, dlerror());
-        return;
+        if (older) library = open_library(name = older, RTLD_NOW | RTLD_LOCAL);
+        if (older && !library) append_to_problem(&driver->trouble, " (%s)", dlerror());
+        if (!library) return;
     }
     for (const struct symbol *symbol = driver->symbols; symbol->name; symbol++) {
         void *function = dlsym(library, symbol->name);
         if (!function) {
             fail(&driver->trouble, HD_ERROR_NO_DEVICE, "the %s driver is too old, for %s lacks %s; update it",
-                 driver->name, driver->library, symbol->name);
+                 driver->name, name, symbol->name);
             return;
         }
         memcpy((char *)table + symbol->offset, &function, sizeof function);

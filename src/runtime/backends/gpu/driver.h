@@ -11,6 +11,9 @@ struct driver_event;
 struct driver_function;
 struct driver_module;
 struct driver_stream;
+struct gpu;
+
+enum { CHIP_BYTES = 24 };
 
 struct entry_points {
     driver_result (*initialise)(unsigned flags);
@@ -104,15 +107,17 @@ struct symbol {
 
 struct driver {
     const struct backend *backend;
-    const char *target;  // the back end's name
-    const char *name;    // as in "the CUDA driver"
-    const char *library; // for dlopen
-    int state_word;      // of a kernel's, which this back end has to itself
-    int least_version;   // 1000 * major + 10 * minor
-    int least_major;     // of a GPU's compute capability
+    const char *target;        // the back end's name
+    const char *name;          // as in "the CUDA driver"
+    const char *library;       // for dlopen
+    const char *older_library; // may be NULL; its name differs only in the version
+    int state_word;            // of a kernel's, which this back end has to itself
+    int least_version;         // 1000 * major + 10 * minor
+    int least_major;           // of a GPU's compute capability
     struct driver_constants constants;
-    const struct symbol *symbols;             // until one without a name
-    const struct known_result *known_results; // until one without a cause
+    const struct symbol *symbols;               // until one without a name
+    const struct known_result *known_results;   // until one without a cause
+    driver_result (*describe)(struct gpu *gpu); // may be NULL; adds to what the attributes say
 
     // The rest is filled in at run time.
     struct entry_points call;

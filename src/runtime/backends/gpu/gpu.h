@@ -17,7 +17,7 @@ struct gpu {
     hd_device device;
     struct driver *driver;
     int ordinal, handle;
-    char name[128], details[128];
+    char name[128], details[128], chip[CHIP_BYTES];
     int max_grid[3], max_block_z, plain_shared_bytes, concurrent_managed_access;
     struct stream *default_stream;
 

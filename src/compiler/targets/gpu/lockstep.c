@@ -1,14 +1,14 @@
 // Each span becomes a chain of stations, through which all threads go: one for each meeting, two for each loop around
 // one, and a last. A thread runs the blocks between two stations by itself. To go further it notes its way, and passes
 // stations until one lets it off there.
-#include "targets/opencl/lockstep.h"
+#include "targets/gpu/lockstep.h"
 
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/passes.h"
 #include "kernel/primitives.h"
 #include "kernel/schedule.h"
-#include "targets/opencl/spans.h"
+#include "targets/gpu/spans.h"
 
 struct station {
     LLVMBasicBlockRef block;
@@ -124,7 +124,9 @@ static void move_meeting(LLVMBuilderRef builder, LLVMBasicBlockRef block, LLVMVa
                            LLVMBuildSelect(builder, takes_part, LLVMGetOperand(instruction, 0), ir_bool(false), ""));
         LLVMInstructionRemoveFromParent(instruction);
         LLVMInsertIntoBuilder(builder, instruction);
-        if (lockstep->is_meeting(instruction)) return;
+        if (!lockstep->is_meeting(instruction)) continue;
+        if (lockstep->taking_part) map_put(lockstep->taking_part, instruction, takes_part);
+        return;
     }
 }
 

@@ -9,6 +9,7 @@ struct lockstep {
     // Whether `wish` holds in any thread of the group, all of which are here. The builder must stay in its block.
     LLVMValueRef (*build_any)(LLVMBuilderRef builder, LLVMValueRef wish, void *context);
     void *context;
+    GHashTable *taking_part; // unless NULL, gets for each meeting that some are led through whether a thread is not
 };
 
 // Gives each meeting a block of its own. Comes before the analysis.

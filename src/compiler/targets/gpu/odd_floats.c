@@ -1,4 +1,4 @@
-#include "targets/cuda/odd_floats.h"
+#include "targets/gpu/odd_floats.h"
 
 #include "diagnostics.h"
 #include "ir/build.h"
@@ -15,18 +15,17 @@ static bool holds_long_double(LLVMTypeRef type) {
     return is_long_double(type);
 }
 
-static LLVMTypeRef integer_like(LLVMModuleRef module, LLVMTypeRef type) {
-    return ir_int((unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module), type));
+static LLVMTypeRef integer_like(LLVMTargetDataRef layout, LLVMTypeRef type) {
+    return ir_int((unsigned)LLVMSizeOfTypeInBits(layout, type));
 }
 
-// An array becomes a struct, which has the same layout.
-static LLVMValueRef without_long_doubles(LLVMModuleRef module, LLVMValueRef constant) {
+LLVMValueRef without_long_doubles(LLVMTargetDataRef layout, LLVMValueRef constant) {
     LLVMTypeRef type = LLVMTypeOf(constant);
-    if (is_long_double(type)) return LLVMConstBitCast(constant, integer_like(module, type));
+    if (is_long_double(type)) return LLVMConstBitCast(constant, integer_like(layout, type));
     if (!holds_long_double(type)) return constant;
     g_autoptr(GPtrArray) members = list_new();
     for (LLVMValueRef member; (member = LLVMGetAggregateElement(constant, members->len));)
-        list_add(members, without_long_doubles(module, member));
+        list_add(members, without_long_doubles(layout, member));
     bool is_packed = LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsPackedStruct(type);
     return LLVMConstStructInContext(ir_context(), (LLVMValueRef *)members->pdata, members->len, is_packed);
 }
@@ -34,9 +33,9 @@ static LLVMValueRef without_long_doubles(LLVMModuleRef module, LLVMValueRef cons
 static void hide_in_constant(LLVMModuleRef module, LLVMValueRef global) {
     LLVMValueRef old = LLVMGetInitializer(global);
     bool is_half = ir_has_kind(old, LLVMHalfTypeKind) || ir_has_kind(old, LLVMBFloatTypeKind);
-    LLVMValueRef value = is_half ? LLVMConstBitCast(old, ir_int(16)) : without_long_doubles(module, old);
+    LLVMValueRef value = is_half ? LLVMConstBitCast(old, ir_int(16)) : without_long_doubles(LLVMGetModuleDataLayout(module), old);
     if (value == old) return;
-    LLVMValueRef other = LLVMAddGlobal(module, LLVMTypeOf(value), "");
+    LLVMValueRef other = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), "", LLVMGetPointerAddressSpace(LLVMTypeOf(global)));
     LLVMSetInitializer(other, value);
     LLVMSetGlobalConstant(other, true);
     LLVMSetLinkage(other, LLVMPrivateLinkage);
@@ -73,12 +72,13 @@ static LLVMValueRef bits_of(LLVMValueRef value, LLVMTypeRef integer, GHashTable 
 }
 
 static void hide_in_function(LLVMValueRef function) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
     g_autoptr(GHashTable) done = map_new();
     ir_foreach_in_function(user, function) {
         if (!ir_is(user, LLVMStore) && !ir_is(user, LLVMBitCast)) continue;
         LLVMValueRef value = LLVMGetOperand(user, 0);
         if (is_long_double(LLVMTypeOf(value)))
-            LLVMSetOperand(user, 0, bits_of(value, integer_like(ir_module_of(user), LLVMTypeOf(value)), done));
+            LLVMSetOperand(user, 0, bits_of(value, integer_like(layout, LLVMTypeOf(value)), done));
     }
     if (g_hash_table_size(done)) ir_run_function_passes(function, "adce", NULL);
 }

@@ -1,4 +1,4 @@
-#include "targets/opencl/spans.h"
+#include "targets/gpu/spans.h"
 
 GHashTable *nodes_with_meetings(const Regions *regions, bool (*is_meeting)(LLVMValueRef)) {
     GHashTable *found = map_new();
