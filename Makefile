@@ -4,12 +4,14 @@
 #   make demo         runs the heat example
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
 #   make test-opencl  installs two OpenCL runtimes for the CPU, and runs all tests of the opencl device on them
+#   make test-hip     builds every device test for each kind of AMD chip, and runs it on a stand-in for the runtime
 #   make bench        prints Heddle's speed beside its peers'; ROWS='triad count' picks some, and BENCH_FLAGS=--help says more
 #   make figures      the same, and copies the tables, the times and the chart into docs/
 #   make install      installs into PREFIX, /usr/local unless given, below DESTDIR if that is
 #   make package      writes a tarball and a .deb to build/packages/
 #   make aarch64      cross-compiles the libraries for AArch64; also install-aarch64, and test-aarch64 under qemu
-#   make gpu-kit      writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver
+#   make gpu-kit      writes build/gpu-kit/, the tests and benchmarks for a machine that has only a GPU's driver;
+#                     TARGETS=hip:gfx90a,opencl makes it for other GPUs than NVIDIA's
 #   make gpu-compare  prints the registers and instructions of the benchmarks' GPU kernels beside nvcc's; takes ROWS
 #   make lint         checks formatting and runs the linters
 #   make clean        removes the build folder
@@ -22,6 +24,7 @@ CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 ROWS ?=
 BENCH_FLAGS ?=
+TARGETS ?=
 PREFIX ?= /usr/local
 
 build = scripts/build "$(BUILD)" $(JOBS)
@@ -30,7 +33,7 @@ cross_flags = --toolchain=cmake/aarch64-linux-gnu.cmake "-DHEDDLE_HDCC=$$(realpa
 
 # Goals share one build folder, and each is parallel inside.
 .NOTPARALLEL:
-.PHONY: all examples benchmarks demo test test-opencl peers bench figures install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
+.PHONY: all examples benchmarks demo test test-opencl test-hip peers bench figures install package aarch64 install-aarch64 test-aarch64 gpu-kit gpu-compare lint clean
 
 all:
 	@scripts/install-packages build
@@ -57,6 +60,10 @@ test:
 test-opencl:
 	@scripts/install-peers intel pocl
 	@$(MAKE) --no-print-directory test CTEST_FLAGS="-C Thorough -L opencl $(CTEST_FLAGS)"
+
+test-hip:
+	@scripts/install-peers hip
+	@$(MAKE) --no-print-directory test CTEST_FLAGS="-C Thorough -L hip $(CTEST_FLAGS)"
 
 results = $(BUILD)/bench/cpu-results
 
@@ -97,9 +104,16 @@ test-aarch64: aarch64
 	@$(cross_build) tests -DHEDDLE_TESTS=ON $(cross_flags)
 	@ctest --test-dir "$(BUILD)/aarch64-linux-gnu" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
+# Other targets need other algorithms, so they have a build of their own.
+kit_build = scripts/build "$(BUILD)/kit-targets" $(JOBS)
+
 gpu-kit:
 	@scripts/install-packages build test
+ifeq ($(strip $(TARGETS)),)
 	@$(build) gpu_kit -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
+else
+	@$(kit_build) gpu_kit -DHEDDLE_TESTS=ON "-DHEDDLE_TARGETS=$(TARGETS)" "-DHEDDLE_KIT=$$(realpath -m "$(BUILD)/gpu-kit")" $(CMAKE_FLAGS)
+endif
 
 gpu-compare: all
 	@bench/cuda/compare "$(BUILD)" $(ROWS)

@@ -6,12 +6,31 @@ endif()
 # What a program that calls the CUDA runtime links, so that it needs only the driver.
 set(HEDDLE_STATIC_CUDART "${CUDA_cudart_static_LIBRARY}" -l:libstdc++.a -static-libgcc)
 
+set(HEDDLE_KIT "" CACHE PATH "Where to write a kit whose programs have code for all of HEDDLE_TARGETS")
+set(HEDDLE_KIT_DEVICES cuda)
+if(HEDDLE_KIT)
+  string(JOIN , targets ${HEDDLE_BUILT_TARGETS})
+  list(APPEND HEDDLE_HDCC_FLAGS --hd-targets=${targets})
+  list(TRANSFORM HEDDLE_BUILT_TARGETS REPLACE ":.*" "" OUTPUT_VARIABLE HEDDLE_KIT_DEVICES)
+  list(REMOVE_DUPLICATES HEDDLE_KIT_DEVICES)
+  list(REMOVE_ITEM HEDDLE_KIT_DEVICES cpu check)
+  if(NOT HEDDLE_KIT_DEVICES)
+    message(FATAL_ERROR "A kit needs a GPU target, and libclc 22 to build it.")
+  endif()
+else()
+  set(HEDDLE_KIT "${PROJECT_BINARY_DIR}/gpu-kit")
+endif()
+
 # gpu_kit_add(NAME [ALONE | BENCHMARK] [SECONDS limit] COMMAND word... [DEPENDS target...]) adds a command to the kit of
 # `make gpu-kit`. A word that is an absolute path is a file to carry, with the libraries that it needs. The command runs
 # in an empty folder, and passes with status 0 or is skipped with 77. Tests run side by side unless they are ALONE. A
-# benchmark runs alone too, in time that is kept for it, and its output is always shown.
+# benchmark runs alone too, in time that is kept for it, and its output is always shown. Names in cuda/, interop/ and
+# bench/ are for NVIDIA's GPUs alone.
 function(gpu_kit_add name)
   cmake_parse_arguments(PARSE_ARGV 1 entry "ALONE;BENCHMARK" SECONDS "COMMAND;DEPENDS")
+  if(name MATCHES "^(cuda|interop|bench)/" AND NOT cuda IN_LIST HEDDLE_KIT_DEVICES)
+    return()
+  endif()
   set(kind test)
   if(entry_ALONE)
     set(kind alone)

@@ -6,7 +6,7 @@ if(CUDAToolkit_FOUND)
                  FLAGS -O2 "-I${PROJECT_SOURCE_DIR}/tests/support" ${toolkit_headers})
     gpu_kit_add(interop/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/kit_${name}" DEPENDS kit_${name})
   endforeach()
-else()
+elseif(cuda IN_LIST HEDDLE_KIT_DEVICES)
   set(note COMMAND "${CMAKE_COMMAND}" -E echo
            "There is no nvcc of CUDA 12.4 or later, so the kit lacks the CUDA peers and the tests with cudart and cuBLAS.")
 endif()
@@ -20,18 +20,18 @@ file(GENERATE OUTPUT contents CONTENT "${contents}")
 
 add_custom_target(gpu_kit ${note}
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble" "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/contents"
-          "${PROJECT_BINARY_DIR}/gpu-kit" 40000000
+          "${HEDDLE_KIT}" 40000000 ${HEDDLE_KIT_DEVICES}
   VERBATIM)
 add_dependencies(gpu_kit heddle-info ${targets})
 
 # The script, and Heddle's side of the benchmarks, on the simulated driver.
 if(HEDDLE_HAS_LIBCLC)
   add_dependencies(tests heddle-info bench_cuda_alone)
-  foreach(case outcomes deadline refusals)
+  foreach(case outcomes deadline refusals vendors)
     add_test(NAME kit/${case} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-kit" "${PROJECT_BINARY_DIR}"
                                       "${PROJECT_BINARY_DIR}/tests/device/programs/eval-O2" ${case})
   endforeach()
   add_test(NAME kit/benchmarks COMMAND "${PROJECT_BINARY_DIR}/bench/heddle-bench-cuda-alone" --verify)
   set_tests_properties(kit/benchmarks PROPERTIES ENVIRONMENT "HEDDLE_DEVICE=cuda;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
-  set_tests_properties(kit/outcomes kit/deadline kit/refusals kit/benchmarks PROPERTIES LABELS kit TIMEOUT 120)
+  set_tests_properties(kit/outcomes kit/deadline kit/refusals kit/vendors kit/benchmarks PROPERTIES LABELS kit TIMEOUT 120)
 endif()
