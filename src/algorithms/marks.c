@@ -2,7 +2,7 @@
 
 #include <heddle.h>
 
-enum { BLOCK = 128, WORDS_PER_WARP = 8 };
+enum { BLOCK = 128, WORDS_PER_BLOCK = 32 };
 
 bool hd_impl_new_marks(struct hd_impl_work *work, struct marks *marks) {
     long words = pieces_of(work->count, HD_IMPL_TILE) * (HD_IMPL_TILE / WORD);
@@ -36,10 +36,11 @@ static inline bool differs_from_last(const void *p, long index, int type) {
 bool hd_impl_mark_runs(struct hd_impl_work *work, struct marks *marks, const void *p, int type) {
     if (!hd_impl_new_marks(work, marks)) return false;
     hd_impl_any64 *words = marks->words;
-    long n = marks->n, words_per_block = BLOCK / hd_warp_size() * WORDS_PER_WARP;
-    hd_launch(pieces_of(n, words_per_block * WORD), BLOCK) {
-        long first = hd_block_idx().x * words_per_block + hd_warp_idx() * WORDS_PER_WARP;
-        for (long word = first; word < first + WORDS_PER_WARP && word * WORD < n; word++) {
+    long n = marks->n;
+    // The host's warp size is the one that the program pinned, which need not be this kernel's.
+    hd_launch(pieces_of(n, WORDS_PER_BLOCK * WORD), BLOCK) {
+        long end = (hd_block_idx().x + 1) * WORDS_PER_BLOCK, step = BLOCK / hd_warp_size();
+        for (long word = end - WORDS_PER_BLOCK + hd_warp_idx(); word < end && word * WORD < n; word += step) {
             uint64_t bits = word == 0;
             for (int bit = 0; bit < WORD; bit += hd_warp_size()) {
                 long index = word * WORD + bit + hd_lane();

@@ -92,6 +92,8 @@ static void count_and_reduce_agree_with_arithmetic(void) {
     long total = 1;
     hd_reduce(+, total) hd_for(i, N) total += on_device[i];
     CHECK_EQUAL(total, 1 + 2 * N);
+    // The library has its own warp size, whatever this program has pinned.
+    CHECK_EQUAL(hd_unique(on_device, N), N);
     hd_free(on_device);
 }
 
