@@ -74,20 +74,6 @@ CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {
-    ENTER(NEEDS_INIT);
-    TRY(device_status(device));
-    deactivate(&primaries[device]);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *is_active) {
-    ENTER(NEEDS_INIT);
-    TRY(device_status(device));
-    TRY(ANSWER(flags, 0));
-    return ANSWER(is_active, primaries[device].is_active);
-}
-
 CUresult cuCtxCreate_v2(CUcontext *handle, unsigned flags, CUdevice device) {
     ENTER(NEEDS_INIT);
     TRY(device_status(device));
@@ -133,11 +119,6 @@ CUresult cuCtxGetCurrent(CUcontext *context) {
     return ANSWER(context, (CUcontext)current_context());
 }
 
-CUresult cuCtxGetDevice(CUdevice *device) {
-    ENTER(NEEDS_CONTEXT);
-    return ANSWER(device, current_context()->device);
-}
-
 CUresult cuCtxSynchronize(void) {
     ENTER(NEEDS_CONTEXT);
     return wait_for_context(current_context());
@@ -152,14 +133,5 @@ CUresult cuCtxEnablePeerAccess(CUcontext handle, unsigned flags) {
     if (!settings.has_peers || peer->device == context->device) return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
     if (g_slist_find(context->peers, peer)) return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
     context->peers = g_slist_prepend(context->peers, peer);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuCtxDisablePeerAccess(CUcontext peer) {
-    ENTER(NEEDS_CONTEXT);
-    struct context *context = current_context();
-    if (!is_context(peer)) return CUDA_ERROR_INVALID_CONTEXT;
-    if (!g_slist_find(context->peers, peer)) return CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
-    context->peers = g_slist_remove(context->peers, peer);
     return CUDA_SUCCESS;
 }

@@ -38,11 +38,6 @@ CUresult cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
     return copy(to, DEVICE_SIDE, from, DEVICE_SIDE, bytes, NULL, SYNCHRONOUS);
 }
 
-CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-    ENTER(NEEDS_CONTEXT);
-    return copy(to, DEVICE_SIDE, from, DEVICE_SIDE, bytes, stream, ASYNCHRONOUS);
-}
-
 static CUresult check_owner(CUdeviceptr address, CUcontext handle) {
     const struct context *context = (struct context *)handle;
     TRY(context_status(context));
@@ -88,11 +83,6 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUst
 CUresult cuMemsetD16_v2(CUdeviceptr to, unsigned short value, size_t count) {
     ENTER(NEEDS_CONTEXT);
     return fill(to, value, sizeof value, count, NULL, SYNCHRONOUS);
-}
-
-CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CUstream stream) {
-    ENTER(NEEDS_CONTEXT);
-    return fill(to, value, sizeof value, count, stream, ASYNCHRONOUS);
 }
 
 CUresult cuMemsetD32_v2(CUdeviceptr to, unsigned value, size_t count) {

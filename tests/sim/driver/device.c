@@ -86,10 +86,3 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     int answer = attribute_of(device, attribute);
     return answer < 0 ? CUDA_ERROR_INVALID_VALUE : ANSWER(value, answer);
 }
-
-CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
-    ENTER(NEEDS_INIT);
-    TRY(device_status(device));
-    TRY(device_status(peer));
-    return ANSWER(can, settings.has_peers && device != peer);
-}

@@ -80,18 +80,3 @@ CUresult cuMemGetInfo_v2(size_t *available, size_t *total) {
     TRY(ANSWER(available, free_bytes(current_context()->device)));
     return ANSWER(total, settings.memory_bytes);
 }
-
-// Where managed memory lies makes no difference here, so this only takes its place in the stream.
-CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUdevice device, CUstream handle) {
-    ENTER(NEEDS_CONTEXT);
-    enum { HOST = -1 };
-    struct stream *stream;
-    TRY(find_stream(handle, &stream));
-    if (device != HOST) TRY(device_status(device));
-    if (!settings.has_concurrent_managed) return CUDA_ERROR_INVALID_DEVICE;
-    const struct allocation *allocation = allocation_at(address);
-    if (!allocation || !is_managed(allocation) || !bytes || bytes > bytes_from(allocation, address))
-        return CUDA_ERROR_INVALID_VALUE;
-    submit(stream, (struct work){0});
-    return CUDA_SUCCESS;
-}

@@ -78,10 +78,3 @@ CUresult cuMemGetAddressRange_v2(CUdeviceptr *start, size_t *bytes, CUdeviceptr 
     if (bytes) *bytes = allocation->mapping.bytes;
     return CUDA_SUCCESS;
 }
-
-CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *pointer, unsigned flags) {
-    ENTER(NEEDS_CONTEXT);
-    const struct allocation *allocation = allocation_at((CUdeviceptr)pointer);
-    if (flags || !allocation || !is_on_host(allocation)) return CUDA_ERROR_INVALID_VALUE;
-    return ANSWER(address, (CUdeviceptr)pointer);
-}

@@ -43,13 +43,6 @@ CUresult cuStreamGetCtx(CUstream handle, CUcontext *context) {
     return ANSWER(context, (CUcontext)stream->context);
 }
 
-CUresult cuStreamGetFlags(CUstream handle, unsigned *flags) {
-    ENTER(NEEDS_CONTEXT);
-    struct stream *stream;
-    TRY(find_stream(handle, &stream));
-    return ANSWER(flags, stream->is_blocking ? 0 : CU_STREAM_NON_BLOCKING);
-}
-
 CUresult cuStreamQuery(CUstream handle) {
     ENTER(NEEDS_CONTEXT);
     struct stream *stream;
