@@ -1,5 +1,5 @@
 #!/bin/sh
-# The reference has every public name, flag and setting, and the manual speaks of no other.
+# The reference has every public name, flag and setting, and no page has one that does not exist.
 # shellcheck source=tests/support/driver.sh
 . "$(dirname "$0")/../support/driver.sh"
 
@@ -22,5 +22,8 @@ comm -23 offered listed >"$work/said"
 [ ! -s "$work/said" ] || fail "docs/reference.md lacks some names"
 comm -13 offered listed >"$work/said"
 [ ! -s "$work/said" ] || fail "docs/reference.md has names that the product lacks"
-cat "$root/README.md" "$root"/docs/*.md | grep -oE -- "$names|$flags" | public | comm -13 offered - >"$work/said"
+
+# The pages on the inner workings also speak of the sources' own names.
+grep -rhoE "$names" "$root/src" | sort -u - offered >known
+cat "$root/README.md" "$root"/docs/*.md | grep -oE -- "$names|$flags" | public | comm -13 known - >"$work/said"
 [ ! -s "$work/said" ] || fail "the manual has names that the product lacks"
