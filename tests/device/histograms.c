@@ -60,9 +60,28 @@ static void a_block_sees_its_additions_after_a_barrier(void) {
     hd_free(counts), hd_free(seen);
 }
 
+static void a_barrier_shows_the_additions_of_those_who_finished(void) {
+    enum { THREADS = 256, STAYING = 40, BINS = 4 };
+    int *counts = ZEROED(int, BINS), *total = ZEROED(int, 1), *seen = ZEROED(int, STAYING);
+    hd_launch(1, THREADS) {
+        long t = hd_thread_idx().x;
+        if (t >= STAYING) {
+            hd_atomic_add(&counts[t % BINS], 1);
+            hd_atomic_add(total, 1000);
+            continue;
+        }
+        hd_barrier();
+        seen[t] = *total + counts[t % BINS];
+    }
+    WAIT();
+    for (int t = 0; t < STAYING; t++) CHECK_EQUAL(seen[t], 1000 * (THREADS - STAYING) + (THREADS - STAYING) / BINS);
+    hd_free(counts), hd_free(total), hd_free(seen);
+}
+
 int main(void) {
     for (long bins = 1; bins < 1000000; bins = bins * 70 + 1) counts_land_in_their_bins(bins);
     a_thread_sees_its_own_additions();
     a_block_sees_its_additions_after_a_barrier();
+    a_barrier_shows_the_additions_of_those_who_finished();
     return verdict();
 }

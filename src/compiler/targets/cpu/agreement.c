@@ -1,7 +1,9 @@
 // A thread that can reach no more barriers no longer counts, so only the blocks that lead to one are followed.
 #include "targets/cpu/agreement.h"
 
+#include "kernel/convergence.h"
 #include "kernel/primitives.h"
+#include "targets/cpu/plans.h"
 #include "targets/cpu/shape_rules.h"
 
 // A block that leads to a barrier, in the tree of post-dominators whose root stands for all barriers.
@@ -76,7 +78,7 @@ static void part_at(const struct analysis *analysis, const struct cfg_block *bra
     g_autoptr(GPtrArray) between = g_ptr_array_copy(branch->successors, NULL, NULL);
     g_autoptr(GHashTable) seen = map_new();
     each(struct cfg_block *, block, between) {
-        if (!map_get(analysis->ahead, block)) agreement->some_finish_early = true;
+        if (!map_get(analysis->ahead, block)) list_add(agreement->departures, block);
         else if (block != meeting->block && set_add(seen, block)) {
             set_add(agreement->differing, block->block);
             set_add(analysis->joins, meeting->block);
@@ -123,7 +125,7 @@ static bool sweep(const struct analysis *analysis) {
 
 Agreement *agreement_new(LLVMValueRef function, difference_test *differs, const void *context) {
     Agreement *agreement = g_new(Agreement, 1);
-    *agreement = (Agreement){cfg_new(function), true, false, map_new(), map_new()};
+    *agreement = (Agreement){cfg_new(function), true, false, map_new(), list_new(), map_new()};
     g_autoptr(GHashTable) ahead = map_new_owning(g_free);
     g_autoptr(GHashTable) joins = map_new();
     struct analysis analysis = {agreement, differs, context, ahead, joins, {0}};
@@ -133,13 +135,17 @@ Agreement *agreement_new(LLVMValueRef function, difference_test *differs, const 
     each(struct cfg_block *, block, agreement->cfg->blocks)
         if (meeting_after(&analysis, block) == &analysis.root) set_add(agreement->forks, block->block);
     while (agreement->is_in_step && sweep(&analysis)) continue;
-    agreement->some_finish_early |= !agreement->is_in_step;
+    each(struct cfg_block *, block, agreement->cfg->blocks)
+        if (!agreement->is_in_step && meeting_after(&analysis, block))
+            g_ptr_array_extend(agreement->departures, block->successors, NULL, NULL);
+    agreement->some_finish_early = !agreement->is_in_step || agreement->departures->len;
     return agreement;
 }
 
 void agreement_free(Agreement *agreement) {
     cfg_free(agreement->cfg);
     g_hash_table_unref(agreement->differing);
+    g_ptr_array_unref(agreement->departures);
     g_hash_table_unref(agreement->forks);
     g_free(agreement);
 }
@@ -148,4 +154,16 @@ bool reads_common_memory(LLVMValueRef load, LLVMValueRef arguments) {
     LLVMValueRef base = ir_base_pointer(LLVMGetOperand(load, 0));
     if (ir_is(base, LLVMLoad)) base = ir_base_pointer(LLVMGetOperand(base, 0));
     return is_plain_access(load) && (base == arguments || LLVMIsAGlobalVariable(base));
+}
+
+bool differs_by_thread(LLVMValueRef value, const void *context) {
+    const struct kernel *kernel = context;
+    if (LLVMIsAArgument(value)) return value != LLVMGetFirstParam(LLVMGetParamParent(value));
+    if (ir_is(value, LLVMLoad)) return !reads_common_memory(value, LLVMGetFirstParam(ir_function_of(value)));
+    if (!ir_is(value, LLVMCall)) return ir_is(value, LLVMAlloca) || ir_accessed_pointer(value);
+    int64_t axis = 0;
+    if (ir_calls(value, PRIMITIVE_THREAD_IDX))
+        return !ir_is_integer(LLVMGetOperand(value, 0), &axis) || known_extent(kernel, (int)axis) != 1;
+    return ir_calls(value, PRIMITIVE_LANE) || ir_calls(value, PRIMITIVE_WARP_IDX) ||
+           !(ir_is_pure_call(value) || ir_calls(value, CONVERGENCE_NEVER));
 }

@@ -6,11 +6,15 @@
 // Says whether a parameter, or an instruction whose operands all agree, may differ across the block.
 typedef bool difference_test(LLVMValueRef value, const void *context);
 
+// For a kernel's thread part. The context is the kernel.
+difference_test differs_by_thread;
+
 typedef struct agreement {
     Cfg *cfg;
     bool is_in_step;        // those that have not finished take one path from barrier to barrier. If not, none agree
     bool some_finish_early; // while others go on to a barrier
     GHashTable *differing;  // values, and the blocks that only some threads may reach
+    GPtrArray *departures;  // of struct cfg_block: from these, a thread may finish early
     GHashTable *forks;      // the blocks that end in a choice between barriers
 } Agreement;
 

@@ -4,6 +4,7 @@
 #include "ir/cfg.h"
 #include "ir/edit.h"
 #include "kernel/primitives.h"
+#include "targets/cpu/agreement.h"
 #include "targets/cpu/recompute.h"
 
 #define FINAL_MARK "hd.final"
@@ -58,8 +59,20 @@ static bool may_observe(LLVMValueRef instruction) {
     return !ir_is_pure_call(instruction) && !g_str_has_prefix(ir_callee_name(instruction), "llvm.lifetime.");
 }
 
-void mark_final_additions(LLVMValueRef thread) {
+// A barrier shows the rest of the block what a thread did before it finished.
+static GHashTable *blocks_of_early_ends(LLVMValueRef thread, const struct kernel *kernel) {
+    GHashTable *blocks = map_new();
+    if (!ir_function_calls(thread, PRIMITIVE_BARRIER)) return blocks;
+    g_autoptr(Agreement) agreement = agreement_new(thread, differs_by_thread, kernel);
+    g_autoptr(GPtrArray) pending = g_ptr_array_copy(agreement->departures, NULL, NULL);
+    each(struct cfg_block *, block, pending)
+        if (set_add(blocks, block->block)) g_ptr_array_extend(pending, block->successors, NULL, NULL);
+    return blocks;
+}
+
+void mark_final_additions(LLVMValueRef thread, const struct kernel *kernel) {
     g_autoptr(Cfg) cfg = cfg_new(thread);
+    g_autoptr(GHashTable) ends_early = blocks_of_early_ends(thread, kernel);
     g_autoptr(GPtrArray) followed = list_new(); // the blocks after which something may observe memory
     g_autoptr(GHashTable) is_followed = map_new();
     each(struct cfg_block *, block, cfg->blocks)
@@ -72,7 +85,8 @@ void mark_final_additions(LLVMValueRef thread) {
         if (set_add(is_followed, block)) g_ptr_array_extend(followed, block->predecessors, NULL, NULL);
     LLVMValueRef mark = LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0));
     each(struct cfg_block *, block, cfg->blocks) {
-        LLVMValueRef last = set_has(is_followed, block) ? NULL : LLVMGetLastInstruction(block->block);
+        if (set_has(is_followed, block) || set_has(ends_early, block->block)) continue;
+        LLVMValueRef last = LLVMGetLastInstruction(block->block);
         for (; last && !may_observe(last); last = LLVMGetPreviousInstruction(last))
             if (is_blind_addition(last)) LLVMSetMetadata(last, ir_metadata_kind(FINAL_MARK), mark);
     }

@@ -68,7 +68,7 @@ static GPtrArray *vectorize_kernels(const struct generator *generator) {
     describe_primitives(generator->module);
     each(struct kernel *, kernel, generator->job->kernels) {
         LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
-        mark_final_additions(thread);
+        mark_final_additions(thread, kernel);
         uint64_t tally_bytes = mark_tallies(thread);
         run_strided_loops_in_step(thread, kernel);
         extend_terms_of_indices(thread, kernel);

@@ -28,18 +28,6 @@ struct candidate {
     unsigned side; // of the test's operand that follows the counter
 };
 
-static bool differs_by_thread(LLVMValueRef value, const void *context) {
-    const struct kernel *kernel = context;
-    if (LLVMIsAArgument(value)) return value != LLVMGetFirstParam(LLVMGetParamParent(value));
-    if (ir_is(value, LLVMLoad)) return !reads_common_memory(value, LLVMGetFirstParam(ir_function_of(value)));
-    if (!ir_is(value, LLVMCall)) return ir_is(value, LLVMAlloca) || ir_accessed_pointer(value);
-    int64_t axis = 0;
-    if (ir_calls(value, PRIMITIVE_THREAD_IDX))
-        return !ir_is_integer(LLVMGetOperand(value, 0), &axis) || known_extent(kernel, (int)axis) != 1;
-    return ir_calls(value, PRIMITIVE_LANE) || ir_calls(value, PRIMITIVE_WARP_IDX) ||
-           !(ir_is_pure_call(value) || ir_calls(value, CONVERGENCE_NEVER));
-}
-
 // In the loop's copy, where all threads are together.
 static bool is_common(const struct candidate *loop, LLVMValueRef value, unsigned depth) {
     if (!LLVMIsAInstruction(value) || !list_has(loop->blocks, LLVMGetInstructionParent(value)))
