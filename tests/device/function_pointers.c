@@ -104,12 +104,43 @@ static void lanes_part_and_meet(void) {
     hd_free(out);
 }
 
+static void visit(int which, float *out) {
+    visitor *chosen = visitors[which];
+    float variable = out[N];
+    hd_launch(1, N) {
+        long t = hd_thread_idx().x;
+        float result = chosen(&variable, (float)t);
+        out[t] = 100 * result + variable;
+    }
+}
+
+// What the other functions of its type would do with a variable does not hinder the one that is called.
+static void variables_that_a_callee_may_assign(void) {
+    float *out = ZEROED(float, N + 1);
+    out[N] = 3;
+    for (int which = SETS; which <= READS; which++) {
+        visit(which, out);
+        WAIT();
+        for (int t = 0; t < N; t++) CHECK_EQUAL(out[t], which == SETS ? 101 * t : 300 * t + 3);
+    }
+    struct caught caught;
+    for (int which = ADDS; which <= SHARES_TOO_MUCH; which += SHARES_TOO_MUCH - ADDS) {
+        catch_errors(&caught);
+        visit(which, out);
+        CHECK(hd_wait() != HD_OK);
+        CHECK_CONTAINS(caught.message, which == ADDS ? "assigns 'variable'" : "hd_shared variable 'cells'");
+    }
+    hd_set_error_handler(NULL, NULL);
+    hd_free(out);
+}
+
 int main(void) {
     tables_in_device_memory();
     captured((struct method){halve, reader_of_settings(0)}, 0.25);
     captured((struct method){sin, reader_of_settings(0)}, sin(0.5));
     const_tables_and_passing_back();
     lanes_part_and_meet();
+    variables_that_a_callee_may_assign();
     unfit_targets();
     return verdict();
 }

@@ -6,6 +6,7 @@
 #include "driver/process.h"
 #include "link/elf_file.h"
 #include "link/finish.h"
+#include "link/redirections.h"
 
 #define STRIPS " -s -x --strip-all -strip-all --discard-all "
 
@@ -85,6 +86,7 @@ static int link_twice(const struct command *command, const struct link *link, co
     if (!find_code(link, status || is_stream(output) ? probe(link) : output, &settings, &gathering))
         return EXIT_FAILURE;
     if (!gathering.units) return status;
+    warn_of_redirections(&gathering, link->words);
     GPtrArray *objects = finish_kernels(&gathering, &settings, status ? NULL : temporary_folder());
     if (!objects) return status ? status : EXIT_FAILURE;
     GPtrArray *words = link_command(link, objects);

@@ -20,12 +20,25 @@ static bool is_dynamic(LLVMValueRef alloca) {
            LLVMGetInstructionParent(alloca) != LLVMGetEntryBasicBlock(ir_function_of(alloca));
 }
 
+static bool is_wide_atomic(LLVMValueRef instruction) {
+    if (!ir_accessed_pointer(instruction) || ir_accessed_bytes(instruction) <= sizeof(uint64_t)) return false;
+    return ir_is(instruction, LLVMAtomicCmpXchg) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+}
+
+static bool takes_label_address(LLVMValueRef function) {
+    ir_foreach_block(block, function)
+        ir_foreach_user(user, LLVMBasicBlockAsValue(block))
+            if (LLVMIsABlockAddress(user)) return true;
+    return false;
+}
+
 // Heddle's own calls are judged after inlining, when the arguments that choose among them are known.
 static const char *obstacle_in(LLVMValueRef instruction) {
     LLVMValueRef callee = ir_callee(instruction);
     const char *name = ir_callee_name(instruction);
     if (ir_is(instruction, LLVMAlloca) && is_dynamic(instruction))
         return "a kernel cannot have a local variable-length array, or use alloca";
+    if (is_wide_atomic(instruction)) return "a function that is called through a pointer cannot use 16-byte atomics";
     if (word_in(" printf __printf_chk ", name) && LLVMGetFirstUse(instruction))
         return "a function that is called through a pointer cannot use the count that printf gives";
     if (g_str_has_prefix(name, "hd_") || g_str_has_prefix(name, "hd.") || is_pointer_call(instruction)) return NULL;
@@ -41,6 +54,7 @@ static struct fitness measure(LLVMValueRef function, GHashTable *known) {
     uint64_t deepest = 0;
     if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
         return (struct fitness){.cause = "a kernel cannot call a variadic function"};
+    if (takes_label_address(function)) return (struct fitness){.cause = "a kernel cannot use the address of a label"};
     ir_foreach_in_function(instruction, function) {
         const char *cause = obstacle_in(instruction);
         if (cause) return (struct fitness){.cause = at_place(ir_place(instruction), cause)};
@@ -107,21 +121,29 @@ void admit_callee(const struct kernel *kernel, LLVMValueRef call, LLVMValueRef f
     if (location && subprogram) set_add(kernel->callees->admitted, key_of(location, subprogram));
 }
 
-bool blame_callee(const struct kernel *kernel, LLVMMetadataRef location, const char *format, ...) {
-    struct callees *callees = kernel->callees;
-    if (!g_hash_table_size(callees->admitted)) return false;
+static const char *admitted_key(const struct callees *callees, LLVMMetadataRef location) {
+    if (!g_hash_table_size(callees->admitted)) return NULL;
     for (LLVMMetadataRef at = location, call; at && (call = LLVMDILocationGetInlinedAt(at)); at = call) {
         const char *key = key_of(call, ir_subprogram_of(at));
-        if (!set_has(callees->admitted, key)) continue;
-        va_list arguments;
-        va_start(arguments, format);
-        g_autofree char *cause = g_strdup_vprintf(format, arguments);
-        va_end(arguments);
-        if (!set_has(callees->blamed, key))
-            map_put(callees->blamed, key, (void *)at_place(ir_place_of(location), cause));
-        return callees->must_retry = true;
+        if (set_has(callees->admitted, key)) return key;
     }
-    return false;
+    return NULL;
+}
+
+bool is_in_callee(const struct kernel *kernel, LLVMMetadataRef location) {
+    return admitted_key(kernel->callees, location);
+}
+
+bool blame_callee(const struct kernel *kernel, LLVMMetadataRef location, const char *format, ...) {
+    struct callees *callees = kernel->callees;
+    const char *key = admitted_key(callees, location);
+    if (!key) return false;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!set_has(callees->blamed, key)) map_put(callees->blamed, key, (void *)at_place(ir_place_of(location), cause));
+    return callees->must_retry = true;
 }
 
 void warn_of_left_out(const struct kernel *kernel) {

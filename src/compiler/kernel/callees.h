@@ -30,7 +30,9 @@ void refuse_callee(const struct kernel *kernel, const char *name, const char *ca
 const char *obstacle_at(const struct kernel *kernel, LLVMValueRef call, LLVMValueRef function);
 void admit_callee(const struct kernel *kernel, LLVMValueRef call, LLVMValueRef function);
 
-// If `location` is inside an admitted function, keeps that out of the next attempt and gives true.
+// Whether `location` is inside an admitted function.
+bool is_in_callee(const struct kernel *kernel, LLVMMetadataRef location);
+// If it is, keeps that out of the next attempt and gives true.
 bool blame_callee(const struct kernel *kernel, LLVMMetadataRef location, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 void warn_of_left_out(const struct kernel *kernel);

@@ -15,18 +15,23 @@ bool is_failure_function(const char *name) {
            g_str_equal(name, "llvm.trap");
 }
 
+void build_failure(LLVMBuilderRef builder, LLVMValueRef failed, const char *text, struct place place) {
+    LLVMModuleRef module = ir_current_module(builder);
+    LLVMValueRef file = place.file ? ir_string(module, place.file) : ir_null();
+    ir_call_named(builder, PRIMITIVE_FAIL_IF, ir_void(),
+                  IR_VALUES(failed, ir_i32(HD_FAILURE_MESSAGE), ir_string(module, text), file, ir_i32(place.line)));
+}
+
 static void build_fail_if(LLVMBuilderRef builder, LLVMValueRef failed, LLVMValueRef call) {
-    LLVMValueRef kind = ir_i32(ir_calls(call, ASSERT_FAIL) ? HD_FAILURE_ASSERT : HD_FAILURE_MESSAGE), text, file, line;
-    if (LLVMGetNumArgOperands(call) >= 3) {
-        text = LLVMGetOperand(call, 0), file = LLVMGetOperand(call, 1), line = LLVMGetOperand(call, 2);
-    } else {
-        LLVMModuleRef module = ir_module_of(call);
-        struct place place = ir_place(call);
-        text = ir_string(module, ir_calls(call, "abort") ? "the kernel called abort" : "the kernel reached a trap");
-        file = place.file ? ir_string(module, place.file) : ir_null();
-        line = ir_i32(place.line);
+    if (LLVMGetNumArgOperands(call) < 3) {
+        build_failure(builder, failed,
+                      ir_calls(call, "abort") ? "the kernel called abort" : "the kernel reached a trap",
+                      ir_place(call));
+        return;
     }
-    ir_call_named(builder, PRIMITIVE_FAIL_IF, ir_void(), IR_VALUES(failed, kind, text, file, line));
+    LLVMValueRef kind = ir_i32(ir_calls(call, ASSERT_FAIL) ? HD_FAILURE_ASSERT : HD_FAILURE_MESSAGE);
+    ir_call_named(builder, PRIMITIVE_FAIL_IF, ir_void(),
+                  IR_VALUES(failed, kind, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2)));
 }
 
 static bool has_constant_arguments(LLVMValueRef call) {

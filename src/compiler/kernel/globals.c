@@ -1,13 +1,18 @@
 #include "kernel/globals.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/source.h"
+#include "kernel/callees.h"
 #include "kernel/primitives.h"
 #include "kernel/symbols.h"
 #include "kernel/tables.h"
 #include "kernel/variables.h"
 #include "kernel/verify.h"
+
+enum { USUAL_SHARED_BYTES = 48 * 1024 }; // what every NVIDIA GPU and the check device give a block
 
 static void store_members(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address) {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -75,6 +80,45 @@ static LLVMValueRef place_shared(struct kernel *kernel, LLVMValueRef global, LLV
                       ir_i64((int64_t)variable.offset));
 }
 
+static uint64_t shared_bytes_of(LLVMValueRef global) {
+    return is_shared_variable(global)
+               ? round_up(ir_size_of(LLVMGetGlobalParent(global), LLVMGlobalGetValueType(global)), 16)
+               : 0;
+}
+
+static int largest_shared_first(const void *a, const void *b) {
+    uint64_t x = shared_bytes_of(*(const LLVMValueRef *)a), y = shared_bytes_of(*(const LLVMValueRef *)b);
+    return (x < y) - (x > y);
+}
+
+// Gives whether the variable goes with them.
+static bool blame_sharers(const struct kernel *kernel, LLVMValueRef thread, LLVMValueRef global) {
+    g_autoptr(GPtrArray) locations = list_new();
+    ir_foreach_in_function(instruction, thread) {
+        g_autoptr(GHashTable) seen = map_new();
+        g_autoptr(GPtrArray) named = list_new();
+        collect_addressed_globals(instruction, seen, named);
+        if (!list_has(named, global) || !LLVMInstructionGetDebugLoc(instruction)) continue;
+        list_add(locations, LLVMInstructionGetDebugLoc(instruction));
+        if (!is_in_callee(kernel, list_last(locations))) return false;
+    }
+    each(LLVMMetadataRef, location, locations)
+        blame_callee(kernel, location, "with its hd_shared variable '%s', the kernel would have over 48 KiB of them",
+                     ir_global_declaration(global).name);
+    return locations->len;
+}
+
+// A function that only might be called must not make the launch fail.
+static void limit_shared_variables(const struct kernel *kernel, LLVMValueRef thread) {
+    g_autoptr(GPtrArray) globals = globals_of(thread);
+    uint64_t total = 0;
+    each(LLVMValueRef, global, globals) total += shared_bytes_of(global);
+    g_ptr_array_sort(globals, largest_shared_first);
+    each(LLVMValueRef, global, globals)
+        if (total > USUAL_SHARED_BYTES && is_shared_variable(global) && blame_sharers(kernel, thread, global))
+            total -= shared_bytes_of(global);
+}
+
 // The primitive gives the start of the block's memory, and the launch's own bytes come after the variables.
 static void skip_shared_variables(LLVMValueRef call, uint64_t bytes) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
@@ -135,6 +179,7 @@ void capture_globals(struct kernel *kernel, LLVMModuleRef host, LLVMModuleRef de
     each(LLVMValueRef, global, globals)
         if (!is_shared_variable(global)) refuse_stored_shared_address(kernel, global);
     if (error_count() > errors_before) return;
+    limit_shared_variables(kernel, kernel_part(kernel, device, PART_THREAD));
     g_autoptr(GHashTable) table_offsets = build_tables(kernel, globals, host);
     for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++)
         capture_in_part(kernel, part, kernel_part(kernel, device, part), host, table_offsets);

@@ -1,8 +1,11 @@
 #include "kernel/inline.h"
 
+#include "ir/build.h"
+#include "ir/edit.h"
 #include "ir/passes.h"
 #include "ir/source.h"
 #include "kernel/overruns.h"
+#include "kernel/symbols.h"
 #include "kernel/verify.h"
 
 enum {
@@ -167,9 +170,25 @@ static void inline_callees(LLVMModuleRef device, GPtrArray *left, GHashTable *su
     }
 }
 
+// A call without a prototype has a variadic type, as has one through a pointer without one that turns out to be
+// constant.
+static void retype_calls(LLVMValueRef function) {
+    g_autoptr(GPtrArray) users = ir_users(function);
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    each(LLVMValueRef, call, users) {
+        if (!ir_is(call, LLVMCall) || ir_callee(call) != function || LLVMGetCalledFunctionType(call) == type ||
+            type_called(call) != type)
+            continue;
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+        ir_replace(call, call_like(builder, call, function));
+    }
+}
+
 static void inline_once(LLVMModuleRef device, GPtrArray *kernels, bool is_raw) {
     g_autoptr(GHashTable) summaries = map_new_owning(g_free);
     g_autoptr(GPtrArray) callees = list_new(), chain = list_new();
+    ir_foreach_function(function, device)
+        if (!LLVMIsDeclaration(function)) retype_calls(function);
     each(struct kernel *, kernel, kernels)
         for (int part = 0; part < PART_COUNT; part++)
             if (kernel->parts[part])

@@ -37,7 +37,7 @@ struct variable {
     unsigned alignment;
     uint64_t offset;                  // in the argument record, the partial result or the shared memory
     LLVMValueRef address[PART_COUNT]; // what stands for its address in each function, until offsets are known
-    LLVMMetadataRef first_write;      // the location, if it is private
+    GPtrArray *writes;                // their locations, if each thread has its own
 };
 
 enum operation {

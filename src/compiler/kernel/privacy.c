@@ -16,7 +16,7 @@ static bool kernel_reads(const struct kernel *kernel, LLVMValueRef host) {
     // The link asks again, when it knows.
     if (kernel->is_deferred) return false;
     each(struct variable *, variable, kernel->variables)
-        if (variable->host == host) return variable->role != ROLE_PRIVATE && variable->role != ROLE_UNUSED;
+        if (variable->host == host) return !variable->writes && variable->role != ROLE_UNUSED;
     return false;
 }
 
@@ -109,11 +109,11 @@ static void check_private(const struct kernel *kernel, const struct variable *va
     struct liveness liveness = {variable, derived, kernel_calls};
     LLVMValueRef read = read_after(&liveness, kernel->statement->call);
     LLVMValueRef escape = read ? NULL : escape_of(pointers);
-    if ((!read && !escape) || blame_write(kernel, variable, variable->first_write)) return;
-    error_at(place_in_kernel(kernel, variable->first_write),
+    if ((!read && !escape) || blame_writes(kernel, variable)) return;
+    error_at(place_in_kernel(kernel, variable->writes->pdata[0]),
              "this kernel assigns '%s', which is declared outside it and %s", variable->name,
              read ? "is read afterwards" : "may be read through a pointer");
-    note_way_to(kernel, variable->first_write);
+    note_way_to(kernel, variable->writes->pdata[0]);
     note_at(ir_place(read ? read : escape), read ? "read here" : "its address is taken here");
     explain_write(variable);
 }
@@ -123,5 +123,5 @@ void check_private_variables(GPtrArray *kernels) {
     each(struct kernel *, kernel, kernels) map_put(kernel_calls, kernel->statement->call, kernel);
     each(struct kernel *, kernel, kernels)
         each(struct variable *, variable, kernel->variables)
-            if (variable->role == ROLE_PRIVATE) check_private(kernel, variable, kernel_calls);
+            if (variable->writes) check_private(kernel, variable, kernel_calls);
 }

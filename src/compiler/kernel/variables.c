@@ -144,7 +144,9 @@ static void check_capture(const struct kernel *kernel, const struct variable *va
     error_at(place_in_kernel(kernel, ir_location(first_use(variable))), "a kernel cannot capture '%s', which %s",
              variable->name, obstacle);
     note_at(variable->place, "declared here");
-    remedy("allocate it with hd_new, and let the kernel use the pointer");
+    if (!variable->bytes && LLVMIsAGlobalVariable(variable->host))
+        remedy("declare it with its size, or compile the file that defines it with hdcc");
+    else remedy("allocate it with hd_new, and let the kernel use the pointer");
 }
 
 static void refuse_size(const struct kernel *kernel, const struct variable *largest, uint64_t total) {

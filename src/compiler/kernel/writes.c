@@ -5,6 +5,7 @@
 #include "ir/passes.h"
 #include "ir/source.h"
 #include "kernel/callees.h"
+#include "kernel/failures.h"
 #include "kernel/library.h"
 #include "kernel/variables.h"
 #include "kernel/verify.h"
@@ -40,7 +41,7 @@ static void follow_table(LLVMValueRef table, GPtrArray *pointers, GHashTable *de
     }
 }
 
-// The locations, in order.
+// The instructions, in order.
 static GPtrArray *writes_to(LLVMValueRef address) {
     g_autoptr(GHashTable) derived = map_new();
     g_autoptr(GHashTable) writes = map_new();
@@ -53,11 +54,11 @@ static GPtrArray *writes_to(LLVMValueRef address) {
                 else if (ir_is(user, LLVMStore) && LLVMIsAAllocaInst(ir_base_pointer(LLVMGetOperand(user, 1))))
                     follow_table(ir_base_pointer(LLVMGetOperand(user, 1)), pointers, derived);
             }
-    GPtrArray *locations = list_new();
+    GPtrArray *ordered = list_new();
     if (g_hash_table_size(writes))
         ir_foreach_in_function(instruction, ir_function_of(address))
-            if (set_has(writes, instruction)) list_add(locations, ir_location(instruction));
-    return locations;
+            if (set_has(writes, instruction)) list_add(ordered, instruction);
+    return ordered;
 }
 
 // Clang makes a complex number a struct that has no name.
@@ -102,8 +103,10 @@ void explain_write(const struct variable *variable) {
                variable->name);
 }
 
-bool blame_write(const struct kernel *kernel, const struct variable *variable, LLVMMetadataRef location) {
-    return blame_callee(kernel, location, "it assigns '%s', which is declared outside the kernel", variable->name);
+bool blame_writes(const struct kernel *kernel, const struct variable *variable) {
+    each(LLVMMetadataRef, write, variable->writes)
+        blame_callee(kernel, write, "it assigns '%s', which is declared outside the kernel", variable->name);
+    return kernel->callees->must_retry;
 }
 
 static bool is_handed_on(LLVMValueRef address) {
@@ -115,21 +118,56 @@ static bool is_handed_on(LLVMValueRef address) {
     return false;
 }
 
+// Of the functions that a pointer may lead to, some take the variable as an input and others as an output. Which are
+// called shows only at run time, so that is where a thread that both reads the host's value and assigns is refused.
+static void refuse_updates_at_run_time(const struct variable *variable, LLVMValueRef address, GPtrArray *writes) {
+    LLVMValueRef function = ir_function_of(address), is_assigned = ir_local(function, ir_int(1), "assigned"),
+                 was_read = ir_local(function, ir_int(1), "read");
+    g_auto(LLVMBuilderRef) start = ir_builder_before(address);
+    LLVMBuildStore(start, ir_bool(false), is_assigned);
+    LLVMBuildStore(start, ir_bool(false), was_read);
+    g_autoptr(GHashTable) derived = map_new();
+    g_autoptr(GPtrArray) pointers = derived_pointers(address, derived);
+    each(LLVMValueRef, pointer, pointers)
+        ir_foreach_user(user, pointer) {
+            bool only_writes =
+                ir_is(user, LLVMStore) || (LLVMIsAMemIntrinsic(user) && LLVMGetOperand(user, 1) != pointer);
+            if (set_has(derived, user) || only_writes || ir_is(user, LLVMICmp)) continue;
+            g_auto(LLVMBuilderRef) builder = ir_builder_before(user);
+            LLVMValueRef is_hosts = LLVMBuildNot(builder, ir_load_local(builder, is_assigned), "");
+            LLVMBuildStore(builder, LLVMBuildOr(builder, ir_load_local(builder, was_read), is_hosts, ""), was_read);
+        }
+    g_autofree char *text = g_strdup_printf("this kernel assigns '%s', which is declared outside it, after reading its "
+                                            "earlier value; use hd_reduce, or declare it inside the kernel",
+                                            variable->name);
+    each(LLVMValueRef, write, writes) {
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(write);
+        build_failure(builder, ir_load_local(builder, was_read), text, ir_place(write));
+        LLVMBuildStore(builder, ir_bool(true), is_assigned);
+    }
+}
+
 static void check_variable(const struct kernel *kernel, struct variable *variable, enum kernel_part part) {
     g_autoptr(GPtrArray) writes = writes_to(variable->address[part]);
     // A function of another file may turn out to assign it first.
     if (!writes->len || (kernel->is_deferred && is_local_scalar(variable) && is_handed_on(variable->address[part])))
         return;
-    variable->first_write = writes->pdata[0];
-    if (part == PART_THREAD && is_local_scalar(variable) && try_to_privatise(variable, variable->address[part])) {
-        variable->role = ROLE_PRIVATE;
-        return;
+    variable->writes = list_new();
+    bool depends_on_callee = false;
+    each(LLVMValueRef, write, writes) {
+        list_add(variable->writes, ir_location(write));
+        depends_on_callee |= is_in_callee(kernel, ir_location(write));
     }
-    each(LLVMMetadataRef, write, writes) blame_write(kernel, variable, write);
-    if (kernel->callees->must_retry) return;
-    error_at(place_in_kernel(kernel, variable->first_write), "this kernel assigns '%s', which is declared outside it%s",
-             variable->name, is_local_scalar(variable) ? ", and may read its earlier value" : "");
-    note_way_to(kernel, variable->first_write);
+    if (part == PART_THREAD && is_local_scalar(variable)) {
+        if (depends_on_callee) refuse_updates_at_run_time(variable, variable->address[part], writes);
+        if (try_to_privatise(variable, variable->address[part])) variable->role = ROLE_PRIVATE;
+        if (variable->role == ROLE_PRIVATE || depends_on_callee) return;
+    }
+    if (blame_writes(kernel, variable)) return;
+    LLVMMetadataRef first = variable->writes->pdata[0];
+    error_at(place_in_kernel(kernel, first), "this kernel assigns '%s', which is declared outside it%s", variable->name,
+             is_local_scalar(variable) ? ", and may read its earlier value" : "");
+    note_way_to(kernel, first);
     explain_write(variable);
 }
 

@@ -6,8 +6,8 @@
 // Reports each write, or gives the kernel its own variable if every iteration assigns it before reading it.
 void check_writes(struct kernel *kernel);
 
-// As blame_callee.
-bool blame_write(const struct kernel *kernel, const struct variable *variable, LLVMMetadataRef location);
+// As blame_callee, for each write. Gives whether the kernel must be built again.
+bool blame_writes(const struct kernel *kernel, const struct variable *variable);
 
 // Ends a message about such a write.
 void explain_write(const struct variable *variable);

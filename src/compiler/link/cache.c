@@ -45,7 +45,9 @@ static char *digest_of_build(const struct settings *settings) {
 
 struct cache open_cache(const struct settings *settings) {
     g_autofree char *given = g_strstrip(g_strdup(g_getenv("HEDDLE_CACHE") ? g_getenv("HEDDLE_CACHE") : ""));
-    if (g_ascii_strcasecmp(given, "off") == 0) return (struct cache){0};
+    // An empty HOME would put it in the working directory.
+    if (*given ? g_ascii_strcasecmp(given, "off") == 0 : !g_path_is_absolute(g_get_user_cache_dir()))
+        return (struct cache){0};
     return (struct cache){*given ? g_strdup(given) : g_build_filename(g_get_user_cache_dir(), "heddle", NULL),
                           digest_of_build(settings), false};
 }

@@ -82,19 +82,6 @@ static LLVMModuleRef join(struct loaded_unit **units, unsigned count) {
     return first;
 }
 
-// A call without a prototype has a variadic type.
-static void retype_calls(LLVMValueRef function) {
-    g_autoptr(GPtrArray) users = ir_users(function);
-    LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    each(LLVMValueRef, call, users) {
-        if (!ir_is(call, LLVMCall) || ir_callee(call) != function || LLVMGetCalledFunctionType(call) == type ||
-            type_called(call) != type)
-            continue;
-        g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-        ir_replace(call, call_like(builder, call, function));
-    }
-}
-
 // One for all files: gdb 13 cannot read code that was inlined from another, and a file's own lists all its globals.
 static LLVMMetadataRef new_compile_unit(LLVMModuleRef module) {
     LLVMDIBuilderRef debug = LLVMCreateDIBuilder(module);
@@ -114,7 +101,5 @@ LLVMModuleRef merge_units(const struct gathering *gathering) {
     each(struct loaded_unit *, loaded, gathering->units) prune(loaded, gathering->reached, compile_unit);
     LLVMLinkModules2(merged, join(units, gathering->units->len));
     ir_run_passes(merged, "strip-dead-debug-info", NULL);
-    ir_foreach_function(function, merged)
-        if (!LLVMIsDeclaration(function)) retype_calls(function);
     return merged;
 }

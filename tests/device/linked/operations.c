@@ -31,6 +31,19 @@ static long read_factor(struct settings *settings) { return settings->factor; }
 static long clear_factor(struct settings *settings) { return settings->factor = 0; }
 reader *reader_of_settings(int writes) { return writes ? clear_factor : read_factor; }
 
+static float sets(float *variable, float x) { return *variable = x; }
+static float reads(float *variable, float x) { return *variable * x; }
+static float adds(float *variable, float x) { return *variable += x; }
+static float ignores(float *variable, float x) { return variable ? x : 0; }
+
+static float shares_too_much(float *variable, float x) {
+    hd_shared float cells[100000];
+    cells[(int)x] = x;
+    return cells[(int)*variable];
+}
+
+visitor *visitors[] = {sets, reads, adds, ignores, shares_too_much};
+
 static long calls;
 char journal[1 << 20];
 

@@ -25,5 +25,10 @@ operation *other_twice(void);
 operation *vote_counter(void);
 reader *reader_of_settings(int writes);
 
+// The variable is an output, an input, both, or neither. Some others of this type cannot run on a device.
+typedef float visitor(float *variable, float x);
+enum { SETS, READS, ADDS, IGNORES, SHARES_TOO_MUCH };
+extern visitor *visitors[];
+
 // Each of these does something that no device can, and its name says what.
 operation *unfit_function(const char *name);
