@@ -40,6 +40,7 @@ struct hd_opencl_entry {
     uint64_t call_bytes;
     uint64_t argument_bytes; // a parameter that holds them is rounded up to 8
     uint64_t own_shared_bytes;
+    uint64_t private_bytes; // of each thread's variables in memory
 };
 
 struct hd_opencl_module {

@@ -46,6 +46,14 @@ static LLVMValueRef embed(LLVMModuleRef host, GBytes *spirv) {
     return ir_record(host, "hd.spirv", &data, 1);
 }
 
+static uint64_t private_bytes_in(LLVMModuleRef module) {
+    uint64_t bytes = 0;
+    ir_foreach_function(function, module)
+        ir_foreach_in_function(variable, function)
+            if (ir_is(variable, LLVMAlloca)) bytes += ir_alloca_bytes(variable);
+    return bytes;
+}
+
 // Adds the words of a struct hd_opencl_entry to the table.
 static void compile_entry(const struct target_job *job, const struct entry *entry, uint64_t flags,
                           GHashTable *constants, GPtrArray *table) {
@@ -61,6 +69,7 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     g_autofree char *stem = job->settings->stem ? g_strconcat(job->settings->stem, ".", entry->name, NULL) : NULL;
     ir_save(alone.module, stem, "spirv");
     g_autoptr(GBytes) spirv = emit_spirv(alone.module);
+    uint64_t private_bytes = private_bytes_in(alone.module);
     LLVMDisposeModule(alone.module);
     if (!spirv) {
         error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");
@@ -78,6 +87,7 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     FIELD(call_bytes) = ir_i64((int64_t)by_value_bytes(function, 0));
     FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
     FIELD(own_shared_bytes) = ir_i64((int64_t)alone.own_shared_bytes);
+    FIELD(private_bytes) = ir_i64((int64_t)private_bytes);
 #undef FIELD
     for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(table, words[k]);
 }

@@ -144,6 +144,8 @@ driver_result opencl_launch(struct driver_function *function, unsigned grid_x, u
         block[0] = HD_OPENCL_LANES, block[1] = block_x / HD_OPENCL_LANES;
     size_t all[] = {block[0] * grid_x, block[1] * grid_y, block[2] * grid_z};
     size_t shared = function->entry->own_shared_bytes + shared_bytes, exchanged = function->exchanges ? block_x : 0;
+    if (!has_stack_for(current_device, function->entry, block[0] * block[1] * block[2]))
+        return explain(OPENCL_LACKS, "a stack for the arrays of all the block's threads; raise ulimit -s");
     cl_kernel kernel = function->kernel;
     pthread_mutex_lock(&function->lock);
     int32_t result = cl.clSetKernelArg(kernel, HD_OPENCL_SHARED, shared ? shared : 1, NULL);

@@ -39,3 +39,13 @@ const char *what_is_lacking(const struct driver_context *device, const struct hd
         return "sub-groups of 32 work-items: cl_intel_required_subgroup_size";
     return device->is_pocl_cpu ? what_pocl_gets_wrong(entry) : NULL;
 }
+
+// PoCL keeps the variables of a whole work-group on the stack of one thread, with what else lasts across a barrier.
+bool has_stack_for(const struct driver_context *device, const struct hd_opencl_entry *entry, size_t threads) {
+    pthread_attr_t defaults;
+    size_t bytes = 0;
+    if (!device->is_pocl_cpu || pthread_attr_init(&defaults)) return true;
+    pthread_attr_getstacksize(&defaults, &bytes);
+    pthread_attr_destroy(&defaults);
+    return entry->private_bytes * threads <= bytes / 2;
+}

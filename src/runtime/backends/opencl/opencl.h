@@ -49,6 +49,7 @@ bool find_opencl_devices(struct problem *problem);
 bool has_extension(const struct driver_context *device, const char *name);
 // The first thing that the entry point needs and the device lacks, or NULL.
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry);
+bool has_stack_for(const struct driver_context *device, const struct hd_opencl_entry *entry, size_t threads);
 // Gives `result`, and leaves words that stand for its name in this thread's next message.
 __attribute__((format(printf, 2, 3))) driver_result explain(driver_result result, const char *format, ...);
 
