@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
+#include "targets/gpu/reports.h"
 #include "targets/opencl/rewriter.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(rewriter->builder, __VA_ARGS__, "")
@@ -40,6 +41,8 @@ static LLVMValueRef copy_of_function(struct rewriting *whole, LLVMValueRef origi
     LLVMValueRef copy = ir_declare(whole->module, name, result, types, count + 1);
     LLVMSetLinkage(copy, LLVMInternalLinkage);
     LLVMSetFunctionCallConv(copy, LLVMSPIRFUNCCallConv);
+    // A driver would copy it to each call, and take seconds to compile that.
+    if (g_str_equal(ir_name(original), GPU_PRINT)) ir_add_attributes(copy, LLVMAttributeFunctionIndex, "noinline");
     map_put(whole->functions, original, copy);
     list_add(whole->pending, original);
     return copy;
