@@ -9,8 +9,8 @@
 
 enum { HISTORY_WORD = 0, RACE_WORD = HD_KERNEL_STATE_WORDS - RACE_WORDS };
 
-// Reading the clock and calling a kernel take 0.1 us together.
-enum { SAMPLE_TIME = 2 * MICROSECOND, COSTLY_SAMPLE_TIME = 10 * MICROSECOND };
+// Long beside the clock and the call, which take 0.1 us, and enough to even out irregular data.
+enum { SAMPLE_TIME = 10 * MICROSECOND };
 
 enum { FEW_ITERATIONS = 4 }; // as scalar code, so many took no longer than one vector with gathers
 
@@ -57,7 +57,7 @@ bool run_units(struct kernel_job *job, const struct buffer *scratch, int64_t fir
     struct sample sample = {.units = last - first, .start = nanoseconds()};
     call_kernel(job, next_sample_is_scalar(&job->race), scratch, first, last, result);
     sample.end = nanoseconds();
-    job->is_racing = record_sample(&job->race, sample, job->code->has_costly_calls ? COSTLY_SAMPLE_TIME : SAMPLE_TIME);
+    job->is_racing = record_sample(&job->race, sample, SAMPLE_TIME);
     if (!job->is_racing) atomic_store_explicit(&job->runs_scalar, job->race.prefers_scalar, memory_order_relaxed);
     return goes_on(job);
 }

@@ -7,7 +7,7 @@
 
 // A page fault or an interrupt spoils any one sample, so pairs of them vote.
 enum {
-    WINNING_LEAD = 4,
+    WINNING_LEAD = 6,
     CLEAR_FACTOR = 2, // a win by this much has two votes
     MOST_SAMPLES = 64,
     REST_FACTOR = 200, // so that racing takes at most 0.5% of the time
@@ -45,7 +45,10 @@ static bool end_race(struct race *race, int64_t now) {
     return false;
 }
 
+// Scalar code has more branches, which a sample gives no time to learn. Without the allowance, a search of a hash table
+// mostly chose vectors, which then took 1.17 times as long.
 static int votes_for_scalar(float scalar, float vector) {
+    scalar *= 0.8f;
     if (scalar < vector) return scalar * CLEAR_FACTOR < vector ? 2 : 1;
     return vector * CLEAR_FACTOR < scalar ? -2 : -1;
 }
