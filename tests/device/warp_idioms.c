@@ -126,6 +126,21 @@ static void a_private_array_in_a_block_of_any_shape(long rows) {
     CHECK_EQUAL(total, rows == 4 ? 2 : 3);
 }
 
+// On a GPU the thread's exit follows the loop at once.
+static void a_thread_ends_with_a_loop_of_stores(long rows) {
+    enum { WIDTH = 192, WARPS = 4 };
+    int *out = ZEROED(int, rows *WIDTH);
+    hd_launch(1, WARPS * hd_warp_size()) {
+        long row = hd_warp_idx();
+        if (row >= rows) continue;
+        int lanes = hd_warp_reduce(+, 1);
+        for (int c = hd_lane(); c < WIDTH; c += hd_warp_size()) out[row * WIDTH + c] = lanes + c;
+    }
+    WAIT();
+    for (long i = 0; i < rows * WIDTH; i++) CHECK_EQUAL(out[i], hd_warp_size() + i % WIDTH);
+    hd_free(out);
+}
+
 int main(void) {
     a_leader_takes_tickets_for_its_warp();
     restrict_does_not_pass_a_barrier();
@@ -135,5 +150,6 @@ int main(void) {
     shared_buffers_take_turns(4);
     if (device_is("cpu")) different_barriers_are_reported();
     for (long rows = 4; rows <= 5; rows++) a_private_array_in_a_block_of_any_shape(rows);
+    for (long rows = 2; rows <= 3; rows++) a_thread_ends_with_a_loop_of_stores(rows);
     return verdict();
 }

@@ -33,7 +33,12 @@ _Noreturn void exit_thread(void) NVVM("exit");
 
 uint32_t hd_gpu_ballot(uint32_t mask, bool vote) { return vote_ballot(mask, vote); }
 void hd_gpu_warp_sync(uint32_t mask) { warp_barrier(mask); }
-void hd_gpu_exit(void) { exit_thread(); }
+
+// LLVM takes a call that never returns and reads no memory for a crash, and may drop the stores that lead up to it.
+void hd_gpu_exit(void) {
+    __asm__ volatile("" ::: "memory");
+    exit_thread();
+}
 
 // The last operand of shfl holds the bits that number a segment, above the lane at which a source is out of range.
 uint32_t hd_gpu_shuffle(uint32_t mask, uint32_t value, enum gpu_shuffle kind, uint32_t n, uint32_t width) {
