@@ -35,6 +35,9 @@ static void remove_attribute(LLVMValueRef function, const char *name) {
 // The C API runs default<O2> only on a whole module, but passes obey these attributes.
 static void exempt(LLVMValueRef function, const struct copy *copy) {
     remove_attribute(function, "alwaysinline");
+    // Scalar code is there for when gathers lose. With them, NAS CG took 15 to 28% longer on Zen 3.
+    if (copy->is_scalar && copy->isa->has_gathers)
+        ir_add_string_attribute(function, "target-features", "+prefer-no-gather");
     if (brief_pipeline(copy)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
     else if (copy->is_scalar ? copy->scalar_row_limit != INT64_MAX
                              : reduces_several_numbers(copy->kernel) && copy->forms[0].width > 1)
