@@ -222,6 +222,9 @@ device_test(sorts SERIAL)
 device_test(array_views SERIAL)
 device_test(array_copies SERIAL)
 device_test(array_errors SERIAL)
+if(HEDDLE_DLPACK_INCLUDE)
+  device_test(dlpack SERIAL INCLUDE "${HEDDLE_DLPACK_INCLUDE}")
+endif()
 
 # Random numbers
 device_test(random_numbers SERIAL)
