@@ -76,6 +76,7 @@ bench: peers benchmarks
 	@"$(BUILD)/bench/heddle-bench" --markdown="$(results).md" --json="$(results).json" --chart="$(results).svg" \
 		$(BENCH_FLAGS) $(ROWS)
 	$(if $(ROWS)$(BENCH_FLAGS),,@cat "$(results).md" && echo && "$(BUILD)/bench/heddle-check-cost")
+	$(if $(ROWS)$(BENCH_FLAGS),,@"$(BUILD)/bench/heddle-bench-cg")
 	@echo "The tables, every time and a chart are in $(results).md, .json and .svg."
 
 figures: bench
@@ -120,6 +121,7 @@ gpu-compare: all
 
 lint:
 	@scripts/install-packages build test bench lint
+	@scripts/install-peers linters
 	@$(build) "" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/lint "$(BUILD)" $(JOBS)
 

@@ -1,14 +1,18 @@
 // Hot spots spread over a plate. Solves the heat equation with Heddle and with a plain C loop, checks both against
 // the analytic solution, and draws the result.
 //
-//     hdcc -O2 heat.c -o heat && ./heat [PICTURE.bmp]
+//     hdcc -O2 heat.c -o heat && ./heat [PICTURE.bmp [STEPS]]
+#include "picture.h"
+
 #include <heddle.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
-enum { SIZE = 512, STEPS = 2000 };
+enum { SIZE = 512 };
 typedef double row[SIZE];
+static int steps = 2000;
 
 // Diffusivity times the time step, in cells. The method is stable up to 0.25.
 static const double rate = 0.2;
@@ -37,7 +41,7 @@ static double advance(row *u, long x, long y) {
 
 // Both solvers take turns between two plates, so after an even number of steps the result is in `u`.
 static void solve_with_heddle(row *u, row *spare) {
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps; step++) {
         row *from = step % 2 ? spare : u, *to = step % 2 ? u : spare;
         hd_for(y, 1, SIZE - 1)
             hd_for(x, 1, SIZE - 1) to[y][x] = advance(from, x, y);
@@ -46,7 +50,7 @@ static void solve_with_heddle(row *u, row *spare) {
 }
 
 static void solve_with_plain_c(row *u, row *spare) {
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps; step++) {
         row *from = step % 2 ? spare : u, *to = step % 2 ? u : spare;
         for (long y = 1; y < SIZE - 1; y++)
             for (long x = 1; x < SIZE - 1; x++) to[y][x] = advance(from, x, y);
@@ -64,32 +68,23 @@ static bool report(const char *solver, row *u, double elapsed) {
     double worst = 0;
     for (long y = 0; y < SIZE; y++)
         for (long x = 0; x < SIZE; x++) {
-            double error = fabs(u[y][x] - exact(x, y, STEPS));
+            double error = fabs(u[y][x] - exact(x, y, steps));
             if (error > worst || isnan(error)) worst = error;
         }
     bool right = worst <= tolerance;
     printf("  %-8s %8.1f ms %8.0f million cells/s   largest error %.1e: %s\n", solver, 1e3 * elapsed,
-           1e-6 * STEPS * (SIZE - 2) * (SIZE - 2) / elapsed, worst, right ? "right" : "WRONG");
+           1e-6 * steps * (SIZE - 2) * (SIZE - 2) / elapsed, worst, right ? "right" : "WRONG");
     return right;
-}
-
-// Writes a 24-bit BMP that goes from black through red and yellow to white.
-static bool draw(const char *path, row *u) {
-    FILE *file = fopen(path, "wb");
-    if (!file) return false;
-    const uint32_t header[13] = {54 + 3 * SIZE * SIZE, 0, 54, 40, SIZE, SIZE, 24 << 16 | 1};
-    fputs("BM", file);
-    for (int byte = 0; byte < 52; byte++) fputc((int)(header[byte / 4] >> byte % 4 * 8 & 255), file);
-    for (long y = 0; y < SIZE; y++)
-        for (long x = 0; x < SIZE; x++)
-            for (int colour = 2; colour >= 0; colour--)
-                fputc((int)(255 * fmin(1, fmax(0, 4 * sqrt(u[y][x]) - colour))), file);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
 }
 
 int main(int argc, char **argv) {
     const char *picture = argc > 1 ? argv[1] : "heat.bmp";
+    long wanted = argc > 2 ? strtol(argv[2], NULL, 10) : steps;
+    if (wanted < 2 || wanted > steps || wanted % 2) {
+        fprintf(stderr, "usage: heat [PICTURE.bmp [STEPS]], with an even number of steps up to %d\n", steps);
+        return 2;
+    }
+    steps = (int)wanted;
     static row plain[SIZE], plain_spare[SIZE], result[SIZE];
     for (long y = 1; y < SIZE - 1; y++)
         for (long x = 1; x < SIZE - 1; x++) plain[y][x] = exact(x, y, 0);
@@ -114,12 +109,12 @@ int main(int argc, char **argv) {
     solve_with_plain_c(plain, plain_spare);
     double plain_time = seconds() - start;
 
-    printf("Heat on a %d x %d plate, %d steps, on %s\n", SIZE, SIZE, STEPS, hd_device_info(hd_current_device())->name);
+    printf("Heat on a %d x %d plate, %d steps, on %s\n", SIZE, SIZE, steps, hd_device_info(hd_current_device())->name);
     bool right = report("Heddle", result, heddle_time);
     right &= report("plain C", plain, plain_time);
     printf("Heddle runs at %.1f times the speed of the plain loop.\n", plain_time / heddle_time);
 
-    if (!draw(picture, result)) {
+    if (!draw(picture, (double *)result, SIZE, SIZE, 0.56)) {
         perror(picture);
         return 1;
     }
