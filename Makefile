@@ -113,7 +113,7 @@ gpu-kit:
 ifeq ($(strip $(TARGETS)),)
 	@$(build) gpu_kit -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 else
-	@$(kit_build) gpu_kit -DHEDDLE_TESTS=ON "-DHEDDLE_TARGETS=$(TARGETS)" "-DHEDDLE_KIT=$$(realpath -m "$(BUILD)/gpu-kit")" $(CMAKE_FLAGS)
+	@$(kit_build) gpu_kit -DHEDDLE_TESTS=ON "-DHEDDLE_TARGETS=$(TARGETS),check" "-DHEDDLE_KIT=$$(realpath -m "$(BUILD)/gpu-kit")" $(CMAKE_FLAGS)
 endif
 
 gpu-compare: all

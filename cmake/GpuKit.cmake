@@ -8,9 +8,10 @@ set(HEDDLE_STATIC_CUDART "${CUDA_cudart_static_LIBRARY}" -l:libstdc++.a -static-
 
 set(HEDDLE_KIT "" CACHE PATH "Where to write a kit whose programs have code for all of HEDDLE_TARGETS")
 set(HEDDLE_KIT_DEVICES cuda)
+set(HEDDLE_KIT_HDCC_TARGETS cuda)
 if(HEDDLE_KIT)
-  string(JOIN , targets ${HEDDLE_BUILT_TARGETS})
-  list(APPEND HEDDLE_HDCC_FLAGS --hd-targets=${targets})
+  string(JOIN , HEDDLE_KIT_HDCC_TARGETS ${HEDDLE_BUILT_TARGETS})
+  list(APPEND HEDDLE_HDCC_FLAGS --hd-targets=${HEDDLE_KIT_HDCC_TARGETS})
   list(TRANSFORM HEDDLE_BUILT_TARGETS REPLACE ":.*" "" OUTPUT_VARIABLE HEDDLE_KIT_DEVICES)
   list(REMOVE_DUPLICATES HEDDLE_KIT_DEVICES)
   list(REMOVE_ITEM HEDDLE_KIT_DEVICES cpu check)

@@ -34,10 +34,16 @@ endforeach()
 opencl_test(random/14-opencl-as-gpu intel SLOW AS_GPU COMMAND heddle-random --devices opencl 14)
 
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.
-foreach(seed 1 2 3 4 5 6)
+set(seeds 1 2 3 4 5 6)
+set(compare "${PROJECT_SOURCE_DIR}/kit/same-as-cpu")
+if(hip IN_LIST HEDDLE_KIT_DEVICES)
+  # These are valid at 64 lanes too, which only the check device can choose when it runs.
+  set(seeds 2 5 8 11 14 17)
+  set(compare "${PROJECT_SOURCE_DIR}/kit/same-as-check" "${PROJECT_BINARY_DIR}/bin/heddle-info")
+endif()
+foreach(seed IN LISTS seeds)
   add_custom_command(OUTPUT ${seed}.c COMMAND heddle-random --print ${seed} > ${seed}.c DEPENDS heddle-random)
   hdcc_program(random-${seed} SOURCES "${CMAKE_CURRENT_BINARY_DIR}/${seed}.c"
-               FLAGS -w -O2 --hd-targets=cuda --hd-cpu-isa=baseline "-I${CMAKE_CURRENT_SOURCE_DIR}")
-  gpu_kit_add(random/${seed} DEPENDS random-${seed} COMMAND "${PROJECT_SOURCE_DIR}/kit/same-as-cpu"
-              "${CMAKE_CURRENT_BINARY_DIR}/programs/random-${seed}")
+               FLAGS -w -O2 --hd-targets=${HEDDLE_KIT_HDCC_TARGETS} --hd-cpu-isa=baseline "-I${CMAKE_CURRENT_SOURCE_DIR}")
+  gpu_kit_add(random/${seed} DEPENDS random-${seed} COMMAND ${compare} "${CMAKE_CURRENT_BINARY_DIR}/programs/random-${seed}")
 endforeach()
