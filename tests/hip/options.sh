@@ -28,7 +28,10 @@ is_refused hdcc --hd-targets=hip:gfx1030 --hd-warp-size=64 -c "$sum"
 said "'hip:gfx1030' cannot give a warp size of 64"
 is_refused hdcc --hd-targets=cuda:sm_90 -c "$sum"
 said "unknown target 'cuda:sm_90'.*hip:ARCH"
-folder_holds ""
+printf '#include <heddle.h>\nvoid f(__int128 *p) { hd_for(i, 4) __atomic_fetch_add(p, 1, 0); }\n' >wide.c
+is_refused hdcc --hd-targets=hip:gfx90a -w -c wide.c
+said '^wide.c:2:.*no atomics on more than 8 bytes'
+folder_holds wide.c
 
 # Every chip that is offered can be built for.
 is_refused hdcc --hd-targets=hip -c "$sum"

@@ -141,7 +141,8 @@ static driver_result use_stream(const char *function, struct driver_stream *stre
 }
 
 driver_result hipStreamDestroy(struct driver_stream *stream) {
-    driver_result result = stream ? use_stream(__func__, stream) : INVALID_HANDLE;
+    driver_result result =
+        (uintptr_t)stream > constants.per_thread_stream ? use_stream(__func__, stream) : INVALID_HANDLE;
     if (result) return result;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     streams = g_slist_remove(streams, stream);

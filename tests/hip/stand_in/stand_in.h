@@ -39,4 +39,4 @@ struct dispatch {
     bool permutes_in_halves;
 };
 
-void run_dispatch(const struct dispatch *dispatch);
+void run_dispatch(const struct dispatch *given);

@@ -28,6 +28,7 @@ static struct gpu_kernel *lower_parts(const struct target_job *job, const struct
     for (int part = 0; part < PART_COUNT && kernel->parts[part]; part++) {
         lower_failure_sites(built, part, kernel_part(kernel, job->device, part), job->host);
         lower_prints(kernel, kernel_part(kernel, job->device, part));
+        refuse_wide_atomics(kernel, kernel_part(kernel, job->device, part));
     }
     return built;
 }

@@ -112,3 +112,9 @@ void lower_prints(const struct kernel *kernel, LLVMValueRef function) {
         if (is_fortified || ir_calls(call, "printf")) lower_print(kernel, call, is_fortified);
     }
 }
+
+void refuse_wide_atomics(const struct kernel *kernel, LLVMValueRef function) {
+    ir_foreach_in_function(atomic, function)
+        if (LLVMIsAtomic(atomic) && ir_accessed_pointer(atomic) && ir_accessed_bytes(atomic) > sizeof(uint64_t))
+            refuse(kernel, atomic, "a GPU has no atomics on more than 8 bytes", "use narrower ones");
+}

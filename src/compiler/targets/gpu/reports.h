@@ -15,3 +15,5 @@ void lower_prints(const struct kernel *kernel, LLVMValueRef function);
 // A thread that fails only exits, so blocks may wait for one another only if none can. Comes before
 // lower_failure_sites.
 void lower_blocks_may_wait(LLVMValueRef thread);
+
+void refuse_wide_atomics(const struct kernel *kernel, LLVMValueRef function);
