@@ -77,6 +77,7 @@ bench: peers benchmarks
 		$(BENCH_FLAGS) $(ROWS)
 	$(if $(ROWS)$(BENCH_FLAGS),,@cat "$(results).md" && echo && "$(BUILD)/bench/heddle-check-cost")
 	$(if $(ROWS)$(BENCH_FLAGS),,@"$(BUILD)/bench/heddle-bench-cg")
+	$(if $(ROWS)$(BENCH_FLAGS),,@"$(BUILD)/bench/heddle-build-time")
 	@echo "The tables, every time and a chart are in $(results).md, .json and .svg."
 
 figures: bench

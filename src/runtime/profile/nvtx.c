@@ -2,9 +2,10 @@
 // pointers, through which the tool installs its functions. The numbers are those of nvtx3/nvtxDetail/nvtxTypes.h.
 #include "nvtx.h"
 
-#include <dlfcn.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+#include "../loader.h"
 
 enum { NVTX_VERSION = 3, EXPORT_CALLBACKS = 1, EXPORT_VERSION = 3 };
 enum { MODULE_CORE = 1, MODULE_COUNT = 7, MOST_FUNCTIONS = 16, CORE_RANGE_PUSH = 9, CORE_RANGE_POP = 11 };
@@ -44,7 +45,8 @@ static const void *export_table(uint32_t id) {
 // As in NVTX itself, a tool that cannot be loaded is no error.
 bool attach_nvtx_tool(void) {
     const char *path = secure_getenv("NVTX_INJECTION64_PATH");
-    void *tool = path && *path ? dlopen(path, RTLD_LAZY) : NULL;
+    loader *open_library = path && *path ? find_loader() : NULL;
+    void *tool = open_library ? open_library(path, RTLD_LAZY) : NULL;
     tool_entry *entry = tool ? (tool_entry *)dlsym(tool, "InitializeInjectionNvtx2") : NULL;
     if (!entry || !entry(export_table)) return false;
     if (!functions[MODULE_CORE][CORE_RANGE_PUSH] || !functions[MODULE_CORE][CORE_RANGE_POP]) return false;

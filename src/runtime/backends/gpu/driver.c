@@ -1,16 +1,15 @@
 #include "driver.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "../../loader.h"
 #include "../../process.h"
 
-// The library is never closed. Naming dlopen would draw a warning from every static link, where it cannot load a
-// driver.
+// The library is never closed.
 void bind_driver(struct driver *driver, void *table) {
-    __typeof__(dlopen) *open_library = dlsym(RTLD_DEFAULT, "dlopen");
+    loader *open_library = find_loader();
     if (!open_library) {
         fail(&driver->trouble, HD_ERROR_NO_DEVICE, "a program that is linked with -static cannot load the %s driver",
              driver->name);
