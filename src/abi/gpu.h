@@ -47,9 +47,9 @@ struct hd_gpu_site {
 struct hd_gpu_code {
     const void *module; // for cuda, PTX text; the kernels of one object share it
     uint64_t module_bytes;
-    const char *initialiser;    // NULL, or an entry point without parameters that one thread runs before any other
+    const char *initialiser; // NULL, or an entry point without parameters that one thread runs before any other
     struct hd_gpu_entry entries[HD_GPU_FORMS];
-uint64_t arguments_in_buffer;
+    uint64_t arguments_in_buffer;
     uint64_t fan;   // at least 2, for a reduction: how many partial results one step combines
     uint64_t batch; // at least 1
     uint64_t pointer_count;
@@ -96,7 +96,6 @@ struct hd_gpu_call {
     struct hd_gpu_channel *channel;
     const struct hd_kernel *kernel; // only ever copied to a failure
     int64_t first[3], count[3];
-    
 
     // hd_launch: the user's block, and 2^HD_GPU_RECIPROCAL_BITS divided by its x and y extents, rounded up.
     uint64_t block[3], reciprocal[2];

@@ -31,8 +31,8 @@ struct gpu_plan {
     uint64_t is_padded;    // the hardware's block may have more threads than the user's
     // The threads of a reduction cannot meet to combine their results, because a barrier may wait for some to exit.
     uint64_t ends_alone;
-    uint64_t folds_in_memory; // they end alone, but after a barrier that is safe, so each warp's first lane can help
-    uint64_t keeps_shape; // the hardware's block is the user's
+    uint64_t folds_in_memory;  // they end alone, but after a barrier that is safe, so each warp's first lane can help
+    uint64_t keeps_shape;      // the hardware's block is the user's
     uint64_t results_per_lane; // that one step of a reduction combines, a power of two
 
     int64_t least_index[HD_MAX_DIMENSIONS];

@@ -138,7 +138,8 @@ static unsigned known_threads(const struct kernel *kernel) {
     return threads <= HD_MAX_BLOCK_THREADS ? threads : 0;
 }
 
-static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, const char *name, bool is_padded, bool ends_alone, unsigned batch) {
+static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, const char *name, bool is_padded,
+                                bool ends_alone, unsigned batch) {
     const struct kernel *kernel = built->kernel;
     struct gpu_plan plan = {
         .dimensions = kernel->dimensions,
@@ -163,8 +164,8 @@ static struct entry build_entry(struct gpu_kernel *built, LLVMModuleRef module, 
     ir_call_named(builder, library_entry(kernel, &plan), ir_void(), NULL, 0);
     LLVMBuildRetVoid(builder);
 
-    
-    struct entry entry = {kernel, plan, name, (unsigned)round_up(known_threads(kernel), HD_GPU_STRIP), batch > 1 ? built->batch.function : NULL};
+    struct entry entry = {kernel, plan, name, (unsigned)round_up(known_threads(kernel), HD_GPU_STRIP),
+                          batch > 1 ? built->batch.function : NULL};
     if (!entry.most_threads)
         entry.most_threads = kernel->kind == HD_KERNEL_FOR ? HD_GPU_FOR_THREADS : HD_MAX_BLOCK_THREADS;
     return entry;
@@ -195,12 +196,14 @@ static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigne
                          !knows_warps(kernel_part(kernel, module, PART_THREAD));
     ends_alone |= built->folds_in_memory;
     struct entry *entries = built->entries;
-    entries[HD_GPU_WHOLE] = entries[HD_GPU_PADDED] = entries[HD_GPU_BATCHED] =
-        build_entry(built, module, entry_name(kernel, number, ""), may_pad, ends_alone, reduces ? built->batch.size : 1);
+    entries[HD_GPU_WHOLE] = entries[HD_GPU_PADDED] = entries[HD_GPU_BATCHED] = build_entry(
+        built, module, entry_name(kernel, number, ""), may_pad, ends_alone, reduces ? built->batch.size : 1);
     built->fan = (unsigned)entries[HD_GPU_PADDED].plan.results_per_lane * (ends_alone ? 1 : GPU_LANES);
-    if (has_two) entries[HD_GPU_WHOLE] = build_entry(built, module, entry_name(kernel, number, "_whole"), false, false, 1);
+    if (has_two)
+        entries[HD_GPU_WHOLE] = build_entry(built, module, entry_name(kernel, number, "_whole"), false, false, 1);
     if (!reduces && built->batch.function)
-        entries[HD_GPU_BATCHED] = build_entry(built, module, entry_name(kernel, number, "_batched"), false, false, built->batch.size);
+        entries[HD_GPU_BATCHED] =
+            build_entry(built, module, entry_name(kernel, number, "_batched"), false, false, built->batch.size);
 }
 
 void build_entries(LLVMModuleRef module, GPtrArray *kernels, const struct gpu_model *model) {
@@ -215,5 +218,5 @@ GPtrArray *entry_points(GPtrArray *kernels) {
         for (int form = 0; form < HD_GPU_FORMS; form++)
             if (form == HD_GPU_PADDED || built->entries[form].name != built->entries[HD_GPU_PADDED].name)
                 list_add(entries, &built->entries[form]);
-return entries;
+    return entries;
 }

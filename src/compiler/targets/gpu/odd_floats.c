@@ -33,9 +33,11 @@ LLVMValueRef without_long_doubles(LLVMTargetDataRef layout, LLVMValueRef constan
 static void hide_in_constant(LLVMModuleRef module, LLVMValueRef global) {
     LLVMValueRef old = LLVMGetInitializer(global);
     bool is_half = ir_has_kind(old, LLVMHalfTypeKind) || ir_has_kind(old, LLVMBFloatTypeKind);
-    LLVMValueRef value = is_half ? LLVMConstBitCast(old, ir_int(16)) : without_long_doubles(LLVMGetModuleDataLayout(module), old);
+    LLVMValueRef value =
+        is_half ? LLVMConstBitCast(old, ir_int(16)) : without_long_doubles(LLVMGetModuleDataLayout(module), old);
     if (value == old) return;
-    LLVMValueRef other = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), "", LLVMGetPointerAddressSpace(LLVMTypeOf(global)));
+    LLVMValueRef other =
+        LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), "", LLVMGetPointerAddressSpace(LLVMTypeOf(global)));
     LLVMSetInitializer(other, value);
     LLVMSetGlobalConstant(other, true);
     LLVMSetLinkage(other, LLVMPrivateLinkage);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 #include "../../modules.h"
 #include "exit.h"
 #include "operations.h"
