@@ -8,6 +8,7 @@
 #include "kernel/thread_passes.h"
 
 enum { ARGUMENTS, PARTIAL, INDICES, GAP };
+// These come from the registers that ptxas gives the benchmarks, at most 40 for a loop, and not from timing.
 enum {
     MOST_RAW_INSTRUCTIONS = 600,
     MOST_INSTRUCTIONS = 200,
