@@ -18,8 +18,9 @@
 HD_IMPL_INLINE DLDevice hd_dlpack_device(void) { return hd_impl_dlpack_device(hd_current_device()); }
 
 // The `stream` to give to the __dlpack__ of a producer on a GPU, so that the current queue's later work follows its
-// own.
+// own. It is 0 where hd_dlpack_device gives kDLCPU.
 HD_IMPL_INLINE intptr_t hd_dlpack_stream(void) {
+    if (hd_dlpack_device().device_type == kDLCPU) return 0;
     hd_queue *queue = hd_use_queue(NULL);
     hd_use_queue(queue);
     intptr_t stream = (intptr_t)hd_queue_native(queue);
