@@ -67,7 +67,7 @@ void make_kernel(struct kernel *kernel, enum hd_kernel_kind kind, kernel_body *b
                        .images = &kernel->image,
                        .state = kernel->state},
         .image = {"cpu", &kernel->code},
-        .code = {{{.run = run, .combine = add_floats, .strip = 1}}},
+        .code = {.copies = {{.run = run, .combine = add_floats, .strip = 1}}},
         .body = body,
         .context = context,
     };

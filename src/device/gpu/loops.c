@@ -60,7 +60,7 @@ static void run_strips(uint64_t first, uint64_t last) {
         set_index(hd_gpu_plan()->dimensions - 1, start + k * HD_GPU_STRIP);
         run_batch(hd_gpu_partial(), HD_GPU_STRIP);
     }
-    if (batch == 1 && hd_gpu_plan()->is_short) {
+    if (batch == 1 && hd_gpu_plan()->is_short) { // NOLINT(bugprone-branch-clone): the pragmas differ
 #pragma clang loop unroll_count(8)
         for (; k < count; k++) iterate(start + k * HD_GPU_STRIP);
     } else {

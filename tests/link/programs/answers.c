@@ -10,6 +10,6 @@ static long base = 30;
 void set_base(long value) { base = value; }
 
 long answer(long x) {
-    hd_device_only return base + hook() + deeper(x) + later(x) + tentative[1];
+    hd_device_only return base + hook() + deeper(x) + later(x) + tentative[1]; // NOLINT(*-non-prototype)
     return 0;
 }

@@ -1,3 +1,7 @@
+#ifndef FACTOR
+#define FACTOR 1
+#endif
+
 static long factor;
 
 __attribute__((constructor)) static void start(void) { factor = FACTOR; }
