@@ -1,6 +1,7 @@
 #include "targets/cuda/ptx.h"
 
 #include "diagnostics.h"
+#include "targets/cuda/narrow_stores.h"
 
 // C allows names that PTX does not, and PTX reserves some that C allows.
 static void rename_constants(LLVMModuleRef module) {
@@ -17,7 +18,7 @@ char *emit_ptx(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     char *message = NULL;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer))
         internal_error("%s", message);
-    char *text = g_strndup(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    g_autofree char *text = g_strndup(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
     LLVMDisposeMemoryBuffer(buffer);
-    return text;
+    return narrow_before_stores(text);
 }
