@@ -33,7 +33,7 @@ static gboolean rewrite_store(const GMatchInfo *match, GString *text, void *unus
 }
 
 char *narrow_before_stores(const char *ptx) {
-    g_autoptr(GRegex) store = g_regex_new("^\\t(st\\.\\S*b(8|16|32)\\s+\\[[^]\\n]*\\], \\{?)([^};\\n]*)(\\}?;)",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) store =
+        g_regex_new("(?m)^\\t(st\\.\\S*b(8|16|32)\\s+\\[[^]\\n]*\\], \\{?)([^};\\n]*)(\\}?;)", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_eval(store, ptx, -1, 0, 0, rewrite_store, NULL, NULL);
 }
