@@ -68,7 +68,7 @@ static void refuse_one_kernel(void) {
 
 int main(void) {
     a_cpu_is_never_the_default();
-    an_unfit_device_is_left_out("SPIR-V_1.4", "lacks SPIR-V 1.4");
+    an_unfit_device_is_left_out("SPIR-V", "lacks SPIR-V 1.2");
     an_unfit_device_is_left_out("cl_intel_unified_shared_memory", "lacks unified shared memory");
     for (lacking = needs; lacking < needs + LENGTH(needs); lacking++) {
         setenv("DISGUISE_HIDES", lacking->extension, true);

@@ -12,10 +12,11 @@ static cl_int describe(cl_device_id device, cl_device_info question, size_t room
     const char *hidden = getenv("DISGUISE_HIDES");
     if (hidden && question == CL_DEVICE_SUB_GROUP_SIZES_INTEL && strcmp(hidden, "cl_intel_required_subgroup_size") == 0)
         return CL_INVALID_VALUE;
+    if (hidden && question == CL_DEVICE_IL_VERSION && strcmp(hidden, "SPIR-V") == 0) return CL_INVALID_VALUE;
     cl_int result = real->clGetDeviceInfo(device, question, room, answer, bytes);
     if (result || !answer) return result;
     if (question == CL_DEVICE_TYPE && getenv("DISGUISE_AS_GPU")) *(cl_device_type *)answer = CL_DEVICE_TYPE_GPU;
-    if (hidden && (question == CL_DEVICE_EXTENSIONS || question == CL_DEVICE_IL_VERSION))
+    if (hidden && question == CL_DEVICE_EXTENSIONS)
         for (char *at = answer; (at = strstr(at, hidden)); at++)
             if (at[strlen(hidden)] == ' ' || !at[strlen(hidden)]) *at = 'x';
     return result;

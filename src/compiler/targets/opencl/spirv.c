@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,19 +25,29 @@ void require_sizes(LLVMValueRef function, const struct entry *entry, bool has_wa
     if (has_warps) attach(function, "intel_reqd_sub_group_size", IR_VALUES(ir_i32(HD_OPENCL_LANES)));
 }
 
+// Intel's drivers for GPUs listed only SPIR-V 1.2 until 2024. Shuffles and ballots came with 1.3, and a driver that has
+// their extensions takes that too.
+static const char *lowest_triple(LLVMModuleRef module) {
+    ir_foreach_function(function, module)
+        if (LLVMGetFirstUse(function) && strstr(ir_name(function), "__spirv_GroupNonUniform"))
+            return "spirv64v1.3-unknown-unknown";
+    return SPIRV_TRIPLE;
+}
+
 // With optimisation, the back end would make again what has just been taken apart.
-static LLVMTargetMachineRef new_machine(void) {
+static LLVMTargetMachineRef new_machine(const char *triple) {
     LLVMInitializeSPIRVTargetInfo();
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
     LLVMInitializeSPIRVAsmPrinter();
-    return LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv64"), SPIRV_TRIPLE, "", "", LLVMCodeGenLevelNone,
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv64"), triple, "", "", LLVMCodeGenLevelNone,
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
 static bool write_spirv(LLVMModuleRef module, FILE *file) {
-    LLVMTargetMachineRef machine = new_machine();
-    LLVMSetTarget(module, SPIRV_TRIPLE);
+    const char *triple = lowest_triple(module);
+    LLVMTargetMachineRef machine = new_machine(triple);
+    LLVMSetTarget(module, triple);
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
     LLVMMemoryBufferRef buffer;
     char *message = NULL;

@@ -2,7 +2,7 @@
 
 #include "targets/gpu/entries.h"
 
-#define SPIRV_TRIPLE "spirv64v1.4-unknown-unknown"
+#define SPIRV_TRIPLE "spirv64v1.2-unknown-unknown"
 
 // States the sizes of the work-group, if it is known, and of the sub-group.
 void require_sizes(LLVMValueRef function, const struct entry *entry, bool has_warps);

@@ -84,11 +84,19 @@ static bool bind_memory_functions(struct platform *platform) {
     return has_all;
 }
 
-// What no kernel can do without, or NULL.
-static const char *essential_lack(const struct driver_context *device) {
+// Some drivers list only their latest version.
+static bool takes_spirv(const struct driver_context *device) {
+    static const char stem[] = "SPIR-V_1.";
     char versions[512];
     ask_text(device->id, OPENCL_DEVICE_IL_VERSION, versions, sizeof versions);
-    if (!lists_word(versions, "SPIR-V_1.4")) return "SPIR-V 1.4";
+    for (const char *at = versions; (at = strstr(at, stem)); at++)
+        if (strtol(at + strlen(stem), NULL, 10) >= 2) return true;
+    return false;
+}
+
+// What no kernel can do without, or NULL.
+static const char *essential_lack(const struct driver_context *device) {
+    if (!takes_spirv(device)) return "SPIR-V 1.2";
     if (!has_extension(device, "cl_intel_unified_shared_memory") || !bind_memory_functions(device->platform))
         return "unified shared memory (cl_intel_unified_shared_memory)";
     if (device->attributes[BLOCK_THREADS] < HD_GPU_FOR_THREADS) return "work-groups of 256 work-items";
