@@ -10,8 +10,7 @@ if(CUDAToolkit_FOUND)
             -gencode=arch=compute_75,code=sm_75 -gencode=arch=compute_80,code=sm_80
             -gencode=arch=compute_90,code=sm_90 -gencode=arch=compute_90,code=compute_90)
   set(peers "")
-  foreach(name black_scholes block_scan cub cub_sorting launch mandelbrot matmul runtime shuffle_sum stencil stream
-               tree_dot)
+  foreach(name blocks cub cub_sorting launch loops runtime stencil stream warps)
     set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu")
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
     add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM

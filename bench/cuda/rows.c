@@ -2,7 +2,7 @@
 #include "harness/peer.h"
 #include "peers.h"
 
-enum { M = 1 << 20 };
+enum { K = 1 << 10, M = 1 << 20 };
 
 #define BOTH(name) &name##_workload, cuda_##name
 #define LAUNCH_TARGET (1 / 1.15)
@@ -38,6 +38,15 @@ const struct row rows[] = {
     {"tree-dot", "32M float", BOTH(tree_dot), 32 * M, 0, WAIT_FOR_ALL},
     {"mandelbrot", "2048^2 float", BOTH(mandelbrot), 2048, 0, WAIT_FOR_ALL},
     {"black-scholes", "16M float", BOTH(black_scholes), 16 * M, 0, WAIT_FOR_ALL},
+    {"spmv", "2M rows", BOTH(spmv), 2 * M, 0, WAIT_FOR_ALL},
+    {"n-body", "16K bodies", BOTH(nbody), 16 * K, 0, WAIT_FOR_ALL},
+    {"table-search", "16M int", BOTH(table_search), 16 * M, 0, WAIT_FOR_ALL},
+    {"atomic-histogram", "16M int", BOTH(atomic_histogram), 16 * M, 0, WAIT_FOR_ALL},
+    {"shared-histogram", "64M int", BOTH(histogram), 64 * M, 0, WAIT_FOR_ALL},
+    {"tiled-transpose", "6144^2 float", BOTH(transpose), 6144, 0, WAIT_FOR_ALL},
+    {"grid-stride-dot", "32M float", BOTH(stride_dot), 32 * M, 0, WAIT_FOR_ALL},
+    {"warp-softmax", "128K rows", BOTH(softmax), 128 * K, 0, WAIT_FOR_ALL},
+    {"ballot-compaction", "32M int", BOTH(compaction), 32 * M, 0, WAIT_FOR_ALL},
 };
 
 const int row_count = sizeof rows / sizeof *rows;
