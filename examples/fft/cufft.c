@@ -14,15 +14,13 @@ bool transform(grid values, enum direction direction) {
         fputs("poisson: cuFFT needs the cuda device, and a driver that suits it\n", stderr);
         return false;
     }
-    hd_queue *queue = hd_use_queue(NULL);
-    hd_use_queue(queue);
 
     // A program that transforms often would keep its plan, and never wait.
     cufftHandle plan;
     cufftDoubleComplex *data = (cufftDoubleComplex *)values.data;
     cufftResult result = cufftPlan2d(&plan, (int)values.extent[0], (int)values.extent[1], CUFFT_Z2Z);
     if (result == CUFFT_SUCCESS) {
-        result = cufftSetStream(plan, hd_queue_native(queue));
+        result = cufftSetStream(plan, hd_queue_native(hd_current_queue()));
         if (result == CUFFT_SUCCESS) result = cufftExecZ2Z(plan, data, data, direction);
         hd_wait();
         cufftDestroy(plan);

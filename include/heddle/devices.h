@@ -54,8 +54,11 @@ HD_API hd_queue *hd_default_queue(hd_device *device);
 HD_API hd_queue *hd_queue_new(hd_device *device);
 
 // Waits for a queue and frees it; NULL is ignored. If it was current, the thread goes back to its first queue.
-// Freeing a default queue is an error.
+// Freeing a default queue is an error. A GPU's stream from hd_queue_wrap is not waited for, and keeps its work.
 HD_API void hd_queue_free(hd_queue *queue);
+
+// This thread's current queue. Fails as hd_current_device does.
+HD_API hd_queue *hd_current_queue(void);
 
 // Makes `queue` current in this thread, and gives the queue that was. NULL stands for the thread's first queue.
 HD_API hd_queue *hd_use_queue(hd_queue *queue);
@@ -91,6 +94,7 @@ HD_API const hd_device_properties *hd_impl_device_info(const hd_device *device, 
 HD_API hd_queue *hd_impl_default_queue(hd_device *device, const char *file, int line);
 HD_API hd_queue *hd_impl_queue_new(hd_device *device, const char *file, int line);
 HD_API void hd_impl_queue_free(hd_queue *queue, const char *file, int line);
+HD_API hd_queue *hd_impl_current_queue(const char *file, int line);
 HD_API hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line);
 HD_API void *hd_impl_queue_native(hd_queue *queue, const char *file, int line);
 HD_API hd_queue *hd_impl_queue_wrap(hd_device *device, void *stream, const char *file, int line);
@@ -105,6 +109,7 @@ HD_API double hd_impl_event_seconds(hd_event *start, hd_event *end, const char *
 #define hd_default_queue(...) hd_impl_default_queue(__VA_ARGS__, HD_IMPL_HERE)
 #define hd_queue_new(...) hd_impl_queue_new(__VA_ARGS__, HD_IMPL_HERE)
 #define hd_queue_free(...) hd_impl_queue_free(__VA_ARGS__, HD_IMPL_HERE)
+#define hd_current_queue() hd_impl_current_queue(HD_IMPL_HERE)
 #define hd_use_queue(...) hd_impl_use_queue(__VA_ARGS__, HD_IMPL_HERE)
 #define hd_queue_native(...) hd_impl_queue_native(__VA_ARGS__, HD_IMPL_HERE)
 #define hd_queue_wrap(...) hd_impl_queue_wrap(__VA_ARGS__, HD_IMPL_HERE)

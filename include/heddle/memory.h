@@ -48,6 +48,9 @@ HD_API void hd_memset(void *p, int byte, size_t bytes);
 // The space of any address inside an allocation, and HD_HOST for all others.
 HD_API hd_space hd_space_of(const void *p) HD_IMPL_ADDRESS_ONLY;
 
+// The device that such an allocation was made for, and NULL where hd_space_of gives HD_HOST.
+HD_API hd_device *hd_device_of(const void *p) HD_IMPL_ADDRESS_ONLY;
+
 // A direct call goes through a macro that adds its place, for error messages.
 HD_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line);
 HD_API void hd_impl_free(void *p, const char *file, int line);

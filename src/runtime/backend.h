@@ -117,6 +117,9 @@ struct backend {
     bool (*prepare)(hd_device *device, struct problem *problem);
     // Takes the place of `wait` at exit and before code is unloaded, when a wrapped stream may be gone.
     bool (*settle)(struct stream *stream, struct problem *problem);
+    // Marks the end of a wrapped stream's work, and never touches that stream again: `wait` is then for the stamp,
+    // which outlives `stream`. Gives NULL for a stream of its own, or after a failure.
+    struct stamp *(*leave_stream)(struct stream *stream);
     // Drops what it knows of an object's kernels, whose work is done. The back end need not be open.
     void (*forget)(const struct hd_module *module);
     // The space of memory that others allocated, and the index of its device. The back end need not be open.

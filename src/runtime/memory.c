@@ -51,3 +51,8 @@ hd_space hd_space_of(const void *p) {
     struct whereabouts found = locate((uintptr_t)p);
     return found.live ? found.space : HD_HOST;
 }
+
+hd_device *hd_device_of(const void *p) {
+    struct whereabouts found = locate((uintptr_t)p);
+    return found.live ? found.owner : NULL;
+}

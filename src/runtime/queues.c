@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "devices.h"
+#include "lingering.h"
 #include "process.h"
 #include "profile/profile.h"
 
@@ -132,16 +133,7 @@ static bool wait_in(const char *function, hd_queue *queue, struct place place, s
     return queue->device->backend->wait(queue->stream, problem);
 }
 
-void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
-    struct place place = {file, line};
-    if (!queue || !usable(queue, "hd_queue_free", place)) return;
-    if (queue == queue->device->default_queue || queue == &unordered) {
-        hd_impl_invalid("hd_queue_free: a default queue cannot be freed", file, line);
-        return;
-    }
-    if (thread.current == queue) make_current(NULL);
-    queue->freed = true;
-
+void end_queue(hd_queue *queue, struct place place) {
     struct problem problem;
     struct stream *stream = queue->stream;
     bool finished = wait_in("hd_queue_free", queue, place, &problem);
@@ -151,6 +143,21 @@ void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
     queue->device->backend->free_stream(stream);
     if (!finished) report(&problem, place);
 }
+
+void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
+    struct place place = {file, line};
+    if (!queue || !usable(queue, "hd_queue_free", place)) return;
+    if (queue == queue->device->default_queue || queue == &unordered) {
+        hd_impl_invalid("hd_queue_free: a default queue cannot be freed", file, line);
+        return;
+    }
+    if (thread.current == queue) make_current(NULL);
+    queue->freed = true;
+    if (!let_linger(queue)) end_queue(queue, place);
+    end_lingering_queues(place);
+}
+
+hd_queue *hd_impl_current_queue(const char *file, int line) { return current_queue((struct place){file, line}); }
 
 hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
     struct place place = {file, line};
@@ -169,6 +176,7 @@ hd_status hd_impl_wait(const char *file, int line) {
     hd_queue *queue = current_queue(place);
     struct problem problem;
     if (queue && !wait_in("hd_wait", queue, place, &problem)) report(&problem, place);
+    end_lingering_queues(place);
 
     hd_status stray = thread.stray_error;
     thread.stray_error = HD_OK;

@@ -21,6 +21,9 @@ bool add_default_queue(hd_device *device);
 // Waits for the queue's work, and reports the error that this brings to light.
 void wait_for(hd_queue *queue, struct place place);
 
+// The same for a freed queue, which then gives up its stream.
+void end_queue(hd_queue *queue, struct place place);
+
 // Set by each launch that waits for its queue, so that an algorithm need not wait again.
 extern _Thread_local bool thread_has_waited;
 

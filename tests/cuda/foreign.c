@@ -1,4 +1,5 @@
 // Heddle beside a caller that uses the driver itself: its pointers, its streams and its current context.
+#include <assert.h>
 #include <pthread.h>
 
 #include "cuda_test.h"
@@ -22,12 +23,14 @@ static CUcontext heddles_context(void) {
 
 static void works_everywhere(int *p, hd_space space) {
     int copy[N];
+    hd_device *gpu = hd_current_device();
     check_context("space %d", space);
     CHECK(hd_space_of(p) == space && hd_space_of(p + N - 1) == space);
     hd_memset(p, 0, BYTES);
     hd_for(i, 0, N, 4) p[i] = 9;
     CHECK_EQUAL(hd_count(p, N, 9), N / 4);
     hd_queue *before = hd_use_queue(hd_default_queue(hd_device_find("cpu")));
+    CHECK(hd_device_of(p + 1) == gpu);
     CHECK_EQUAL(hd_count(p, N, 0), N - N / 4);
     hd_copy(copy, p, N);
     hd_use_queue(before);
@@ -92,6 +95,56 @@ static void streams_both_ways(void) {
     hd_queue_free(made);
 }
 
+static long waits_so_far(void) { return is_simulated() ? DRIVER(heddle_sim_count)("waits") : 0; }
+
+// As a function of a library would, that is called with a stream.
+static void add_one_in(CUstream stream, int *to, const int *from, int limit) {
+    hd_queue *queue = hd_queue_wrap(hd_current_device(), stream), *before = hd_use_queue(queue);
+    hd_for(i, N) {
+        to[i] = from[i] + 1;
+        assert(to[i] < limit);
+    }
+    hd_use_queue(before);
+    hd_queue_free(queue);
+}
+
+static void a_wrapped_stream_keeps_its_work(void) {
+    int *p = hd_new(int, N), *seen = hd_malloc_pinned(BYTES);
+    CUstream stream;
+    CALL_DRIVER(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
+    CALL_DRIVER(cuMemsetD32Async, (CUdeviceptr)p, 0, N, stream);
+    for (int k = 0; k < 100; k++) add_one_in(stream, p, p, 1000);
+    CALL_DRIVER(cuStreamSynchronize, stream);
+    WAIT();
+
+    long waits = waits_so_far();
+    add_one_in(stream, seen, p, 1000);
+    CHECK_EQUAL(waits_so_far(), waits);
+    hd_free(p);
+    p = hd_new(int, N);
+    hd_memset(p, 0, BYTES);
+    WAIT();
+    CALL_DRIVER(cuStreamSynchronize, stream);
+    CHECK(seen[0] == 101 && seen[N - 1] == 101);
+
+    struct caught caught;
+    catch_errors(&caught);
+    add_one_in(stream, p, p, 0);
+    CALL_DRIVER(cuStreamDestroy_v2, stream);
+    CALL_DRIVER(cuCtxSynchronize, );
+    CHECK_EQUAL(hd_wait(), HD_ERROR_KERNEL);
+    CHECK_CONTAINS(caught.message, "to[i] < limit");
+    hd_set_error_handler(NULL, NULL);
+    hd_free(seen);
+    hd_free(p);
+}
+
+static void exit_with_a_failure_left_in_a_stream(void) {
+    int *p = ZEROED(int, N);
+    add_one_in(NULL, p, p, 0);
+    exit(0);
+}
+
 static void the_callers_context_stays_current(void) {
     CUcontext own;
     CUstream stream;
@@ -147,9 +200,11 @@ static void exit_after_destroying_a_wrapped_stream(void) {
 int main(void) {
     PASS_IN_CHILD(memory_from_before_heddle_started);
     CHECK_CONTAINS(PASS_IN_CHILD(exit_after_destroying_a_wrapped_stream).output, "last words");
+    FAIL_IN_CHILD(exit_with_a_failure_left_in_a_stream, "to[i] < limit");
     CALL_DRIVER(cuCtxSetCurrent, heddles_context());
     foreign_pointers();
     streams_both_ways();
+    a_wrapped_stream_keeps_its_work();
     the_callers_context_stays_current();
     pthread_t thread;
     if (other_gpu()) CHECK(!pthread_create(&thread, NULL, use_second_gpu, NULL) && !pthread_join(thread, NULL));

@@ -12,8 +12,10 @@ TEST(memory_is_aligned_and_known_at_every_address) {
             assert_true(p && (uintptr_t)p % 256 == 0);
             p[0] = p[bytes - 1] = 1;
             assert_true(hd_space_of(p) == spaces[k] && hd_space_of(p + bytes - 1) == spaces[k]);
+            assert_ptr_equal(hd_device_of(p + bytes - 1), hd_current_device());
             hd_free(p);
             assert_int_equal(hd_space_of(p), HD_HOST);
+            assert_null(hd_device_of(p));
         }
     }
     assert_true(hd_space_of(NULL) == HD_HOST && hd_space_of(spaces) == HD_HOST);

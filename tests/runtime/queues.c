@@ -6,7 +6,9 @@ static hd_queue *new_queue(void) { return hd_queue_new(hd_current_device()); }
 TEST(queue_is_current_in_one_thread_until_freed) {
     hd_queue *first = hd_default_queue(hd_current_device()), *second = new_queue();
     assert_ptr_equal(hd_use_queue(second), first);
+    assert_ptr_equal(hd_current_queue(), second);
     assert_ptr_equal(hd_use_queue(NULL), second);
+    assert_ptr_equal((hd_current_queue)(), first);
     assert_ptr_equal(hd_use_queue(second), first);
     hd_queue_free(second);
     hd_queue_free(NULL);

@@ -84,6 +84,7 @@ static void memory_is_shared_between_files(void) {
     int host[3] = {4, 5, 4}, *device = allocate_in_other_file(3), *unified = hd_new_unified(int, 3), *next = device;
     CHECK((uintptr_t)device % 256 == 0 && hd_space_of(device + 2) == HD_DEVICE);
     CHECK(hd_space_of(unified + 1) == HD_UNIFIED && hd_space_of(host) == HD_HOST);
+    CHECK(hd_device_of(unified + 1) == hd_current_device() && !hd_device_of(host));
     hd_copy(next++, host, 3);
     hd_memset(unified, 0, sizeof host);
     hd_memcpy(unified, device, 2 * sizeof(int));
@@ -118,8 +119,9 @@ static void queues_and_events_exist(void) {
     CHECK(hd_wait() == HD_OK);
     hd_use_queue(queue);
     CHECK(failed_with(HD_ERROR_INVALID, "the event is NULL"));
+    CHECK(hd_current_queue() == queue);
     hd_queue_free(queue);
-    CHECK(hd_use_queue(NULL) == first);
+    CHECK(hd_current_queue() == first);
 }
 
 static void mistakes_are_errors(void) {

@@ -15,6 +15,7 @@ HD_API const hd_device_properties *(hd_device_info)(const hd_device *device) {
 HD_API hd_queue *(hd_default_queue)(hd_device *device) { return hd_impl_default_queue(device, HD_IMPL_NOWHERE); }
 HD_API hd_queue *(hd_queue_new)(hd_device *device) { return hd_impl_queue_new(device, HD_IMPL_NOWHERE); }
 HD_API void (hd_queue_free)(hd_queue *queue) { hd_impl_queue_free(queue, HD_IMPL_NOWHERE); }
+HD_API hd_queue *(hd_current_queue)(void) { return hd_impl_current_queue(HD_IMPL_NOWHERE); }
 HD_API hd_queue *(hd_use_queue)(hd_queue *queue) { return hd_impl_use_queue(queue, HD_IMPL_NOWHERE); }
 HD_API void *(hd_queue_native)(hd_queue *queue) { return hd_impl_queue_native(queue, HD_IMPL_NOWHERE); }
 HD_API hd_queue *(hd_queue_wrap)(hd_device *device, void *stream) {

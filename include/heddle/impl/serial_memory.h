@@ -89,6 +89,8 @@ HD_API hd_space hd_space_of(const void *p) {
     return space;
 }
 
+HD_API hd_device *hd_device_of(const void *p) { return hd_space_of(p) == HD_HOST ? NULL : &hd_impl_process.device; }
+
 HD_IMPL_INLINE bool hd_impl_serial_fits(uintptr_t address, size_t bytes) {
     hd_impl_serial_lock();
     const struct hd_impl_serial_allocation *found = hd_impl_serial_find(address);

@@ -68,6 +68,10 @@ HD_API void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
     free(queue);
 }
 
+HD_API hd_queue *hd_impl_current_queue(const char *file, int line) {
+    return hd_impl_serial_has_device(file, line) ? hd_impl_serial_queue() : NULL;
+}
+
 HD_API hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
     (void)file, (void)line;
     hd_queue *previous = hd_impl_serial_queue();

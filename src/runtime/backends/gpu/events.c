@@ -46,6 +46,15 @@ static struct stamp *record_quietly(struct stream *stream) {
     return stamp;
 }
 
+struct stamp *gpu_leave_stream(struct stream *stream) {
+    struct visit visit;
+    if (stream->is_owned || !enter_running_gpu(stream->gpu, &visit)) return NULL;
+    struct stamp *stamp = record_quietly(stream);
+    if (stamp) fence_for_last_time(stream, stamp->event);
+    leave_gpu(&visit);
+    return stamp;
+}
+
 void start_timing(struct stream *stream) {
     if (!wanted_timing) return;
     wanted_timing->ready = profile_clock();

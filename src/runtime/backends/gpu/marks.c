@@ -38,6 +38,7 @@ static void fence_stream(struct stream *stream) {
     struct gpu *gpu = stream->gpu;
     const struct entry_points *call = &gpu->driver->call;
     uint64_t submitted = stream->submitted;
+    if (stream->last_event) return;
     if (!stream->is_exposed && (submitted == stream->completed || submitted == stream->fenced)) return;
     stream->fenced = submitted;
     if (kind_of_result(gpu->driver, call->query_stream(stream->handle)) != RESULT_NOT_READY) return;
@@ -51,6 +52,15 @@ static void fence_stream(struct stream *stream) {
     }
     if (fence) keep_as_spare(gpu, fence);
     call->wait_for_stream(stream->handle);
+}
+
+// No later mark counts as finished before this fence has passed.
+void fence_for_last_time(struct stream *stream, struct driver_event *last_event) {
+    lock(LOCK_MEMORY);
+    latest_mark++;
+    fence_stream(stream);
+    stream->last_event = last_event;
+    unlock(LOCK_MEMORY);
 }
 
 uint64_t gpu_mark_work(hd_device *device) {

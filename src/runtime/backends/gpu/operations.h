@@ -15,6 +15,7 @@ struct stream *gpu_new_stream(hd_device *device, struct problem *problem);
 struct stream *gpu_wrap_stream(hd_device *device, void *native, struct problem *problem);
 void *gpu_native_stream(struct stream *stream);
 void gpu_free_stream(struct stream *stream);
+struct stamp *gpu_leave_stream(struct stream *stream);
 bool gpu_wait(struct stream *stream, struct problem *problem);
 bool gpu_settle(struct stream *stream, struct problem *problem);
 struct stamp *gpu_record(struct stream *stream, struct problem *problem);
@@ -35,7 +36,7 @@ uint64_t gpu_finished_work(hd_device *device, bool wait);
     .new_stream = gpu_new_stream, .wait = gpu_wait, .settle = gpu_settle, .record = gpu_record, .await = gpu_await,    \
     .seconds = gpu_seconds, .progress = gpu_progress, .free_stamp = gpu_free_stamp, .launch = gpu_launch,              \
     .copy = gpu_copy, .fill = gpu_fill, .allocate = gpu_allocate, .release = gpu_release, .mark_work = gpu_mark_work,  \
-    .finished_work = gpu_finished_work
+    .finished_work = gpu_finished_work, .leave_stream = gpu_leave_stream
 #define GPU_OPERATIONS                                                                                                 \
     GPU_COMMON_OPERATIONS, .wrap_stream = gpu_wrap_stream, .native_stream = gpu_native_stream,                         \
         .free_stream = gpu_free_stream

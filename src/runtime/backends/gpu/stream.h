@@ -33,6 +33,8 @@ struct stream {
     void *native; // what the program knows it as
     bool is_owned;
     atomic_bool is_exposed; // others may put work in it
+    // Once its queue is freed, this stands for the work of a wrapped stream, which may be gone. Set under LOCK_MEMORY.
+    struct driver_event *last_event;
 
     // Counts of calls that queued work: in all, and before the last wait.
     _Atomic uint64_t submitted, completed;
@@ -55,6 +57,9 @@ struct stream {
 
 // A stream that the program may put work in, and that is not destroyed with its queue.
 struct stream *add_stream(struct gpu *gpu, void *native, struct problem *problem);
+
+// Memory that is freed from now on is not reused before the stream's present work is done. Needs a visit to the GPU.
+void fence_for_last_time(struct stream *stream, struct driver_event *last_event);
 
 // Makes `scratch` hold at least `bytes`. Its contents may be lost. Needs a visit to the GPU.
 bool reserve_scratch(struct gpu *gpu, struct scratch *scratch, hd_space space, size_t bytes, struct problem *problem);

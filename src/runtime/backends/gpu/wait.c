@@ -9,7 +9,9 @@ static bool synchronise(struct stream *stream, bool whole_gpu, struct problem *p
     struct visit visit;
     if (!enter_gpu(gpu, &visit, problem)) return false;
     const struct entry_points *call = &gpu->driver->call;
-    driver_result result = whole_gpu ? call->wait_for_context() : call->wait_for_stream(stream->handle);
+    driver_result result = whole_gpu            ? call->wait_for_context()
+                           : stream->last_event ? call->wait_for_event(stream->last_event)
+                                                : call->wait_for_stream(stream->handle);
     bool is_done = succeeded(gpu, result, "finish its work", problem);
     leave_gpu(&visit);
     return is_done;
