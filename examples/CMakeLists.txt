@@ -118,7 +118,7 @@ foreach(python python3 /usr/bin/python3)
 endforeach()
 find_path(HEDDLE_DLPACK_INCLUDE dlpack/dlpack.h)
 if(HEDDLE_PYTHON AND HEDDLE_DLPACK_INCLUDE)
-  hdcc_program(example_smooth OUTPUT "${programs}/libsmooth.so" SOURCES numpy/smooth.c
+  hdcc_program(example_smooth OUTPUT "${programs}/libsmooth.so" SOURCES numpy/smooth.c numpy/capsules.c
                FLAGS -O2 -fPIC "-idirafter${HEDDLE_DLPACK_INCLUDE}" LINK -shared DEPENDS heddle_shared)
   add_dependencies(examples example_smooth)
   # NumPy's arrays are the host's, so the kernel runs on the cpu whatever the device is.
