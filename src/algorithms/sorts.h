@@ -15,6 +15,7 @@ struct sort {
     bool is_real;
     uint64_t zero; // the key, as a signed magnitude if it is real, whose rank is 0
     size_t value_bytes, value_unit;
+    long *counts; // the CPU's temporary memory, once it has been asked for
 };
 
 #define INFINITY_BITS(T) ((T)(sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000))

@@ -53,6 +53,11 @@ foreach(kind static shared)
                        PASS_REGULAR_EXPRESSION "^constructor main atexit destructor \n?$")
 endforeach()
 
+runtime_program(sort-memory sort_memory.c)
+target_link_libraries(test-runtime-sort-memory PRIVATE heddle_static)
+runtime_test(sort-memory test-runtime-sort-memory)
+set_tests_properties(runtime/sort-memory PROPERTIES ENVIRONMENT "HEDDLE_DEVICE=cpu;HEDDLE_THREADS=1")
+
 runtime_test(exports sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" "${CMAKE_NM}" $<TARGET_FILE:heddle_shared>
              $<TARGET_FILE:heddle_static> "${CMAKE_C_COMPILER}")
 

@@ -20,6 +20,8 @@ static void sort_reals(struct hd_impl_work *work, struct sort sort, sorter *sort
         sort_together(work, sort);
         return;
     }
+    // Before the keys change, or a lack of memory would leave them changed.
+    if (!reserve_counts(work, &sort)) return;
     if (signs) flip_negatives(keys, sort.n);
     sort_integers(work, sort);
     if (signs) flip_negatives(keys, sort.n);

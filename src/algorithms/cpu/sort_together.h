@@ -13,6 +13,7 @@ enum {
     BUCKET_BYTES = 64 << 10,
     LEAST_SPLIT_BITS = 6,
     MOST_SPLITS = 8 * sizeof(key) / LEAST_SPLIT_BITS + 1,
+    MOST_STARTS = MOST_SPLITS * (MOST_DIGITS + 1),
 };
 
 struct team {
@@ -109,15 +110,24 @@ static void sort_range(struct team team, struct sort sort, struct columns side, 
     if (!bits && side.keys != sort.home.keys) hd_impl_bring_home(team.work, sort, first, end - first);
 }
 
-static void sort_together(struct hd_impl_work *work, struct sort sort) {
-    struct team team = {work, work->compute_units * SLICES_PER_THREAD, sort.n / (4 * work->compute_units), NULL};
+static struct team form_team(const struct hd_impl_work *work, long n) {
+    struct team team = {work, work->compute_units * SLICES_PER_THREAD, n / (4 * work->compute_units), NULL};
     if (team.largest_bucket < 2 * SLICE) team.largest_bucket = 2 * SLICE;
-    if (team.most_slices > sort.n / SLICE) team.most_slices = sort.n / SLICE;
-    long *starts = NULL;
-    if (sort.n > team.largest_bucket) {
-        long splits = MOST_SPLITS * (MOST_DIGITS + 1);
-        if (!(starts = hd_impl_temporary(work, (splits + team.most_slices * MOST_DIGITS) * sizeof(long)))) return;
-        team.places = (long (*)[MOST_DIGITS])(starts + splits);
-    }
-    sort_range(team, sort, sort.home, 0, sort.n, starts);
+    if (team.most_slices > n / SLICE) team.most_slices = n / SLICE;
+    return team;
+}
+
+// The starts of the buckets of each split, then the team's places. Fails as hd_impl_temporary does.
+static bool reserve_counts(struct hd_impl_work *work, struct sort *sort) {
+    struct team team = form_team(work, sort->n);
+    if (sort->counts || sort->n <= team.largest_bucket) return true;
+    sort->counts = hd_impl_temporary(work, (MOST_STARTS + team.most_slices * MOST_DIGITS) * sizeof(long));
+    return sort->counts != NULL;
+}
+
+static void sort_together(struct hd_impl_work *work, struct sort sort) {
+    if (!reserve_counts(work, &sort)) return;
+    struct team team = form_team(work, sort.n);
+    if (sort.counts) team.places = (long (*)[MOST_DIGITS])(sort.counts + MOST_STARTS);
+    sort_range(team, sort, sort.home, 0, sort.n, sort.counts);
 }
