@@ -105,6 +105,11 @@ static void imports(void) {
     hd_copy(packed, on_device.data, 6);
     CHECK_SAME(packed, ((float[]){5, 3, 1, 5, 3, 1}), 6);
 
+    // Backwards, onto elements that it has yet to give.
+    t.strides = (int64_t[]){-3, -1};
+    hd_array_copy(hd_array_wrap(matrix, "to", elements + 1, 2, 3), hd_array_from_dlpack(any_matrix, "from", &t));
+    CHECK_SAME(elements, ((float[]){0, 5, 4, 3, 2, 1, 0}), 7);
+
     t.byte_offset++;
     CHECK_REFUSED(any_matrix, &t, "not aligned");
     t.data = NULL;

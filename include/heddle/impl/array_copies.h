@@ -56,10 +56,12 @@ HD_IMPL_INLINE bool hd_impl_close_gaps(struct hd_impl_bytes *bytes) {
     return was_dense;
 }
 
-HD_IMPL_INLINE uintptr_t hd_impl_last_byte(const struct hd_impl_bytes *bytes) {
-    uintptr_t last = (uintptr_t)bytes->start;
-    for (int d = 0; d < bytes->rank; d++) last += (uintptr_t)((bytes->extent[d] - 1) * bytes->stride[d]);
-    return last;
+// The highest or the lowest. An array from DLPack may have negative strides.
+HD_IMPL_INLINE uintptr_t hd_impl_outermost_byte(const struct hd_impl_bytes *bytes, bool is_highest) {
+    uintptr_t address = (uintptr_t)bytes->start;
+    for (int d = 0; d < bytes->rank; d++)
+        if ((bytes->stride[d] > 0) == is_highest) address += (uintptr_t)((bytes->extent[d] - 1) * bytes->stride[d]);
+    return address;
 }
 
 #define HD_IMPL_MOVE_WORD(T)                                                                                           \
@@ -122,7 +124,8 @@ HD_IMPL_INLINE struct hd_impl_storage *hd_impl_stage(const struct hd_impl_array 
 HD_IMPL_INLINE bool hd_impl_copy_bytes(const struct hd_impl_array *array, struct hd_impl_bytes to,
                                        struct hd_impl_bytes from) {
     bool is_local = hd_impl_share_device(to.start, from.start);
-    bool overlaps = (uintptr_t)to.start <= hd_impl_last_byte(&from) && (uintptr_t)from.start <= hd_impl_last_byte(&to);
+    bool overlaps = hd_impl_outermost_byte(&to, false) <= hd_impl_outermost_byte(&from, true) &&
+                    hd_impl_outermost_byte(&from, false) <= hd_impl_outermost_byte(&to, true);
     if (is_local && !overlaps) return hd_impl_move_array(array, to, from), true;
     if (hd_space_of(from.start) == HD_HOST) hd_impl_simplify(&from, &to);
     else hd_impl_simplify(&to, &from);
