@@ -41,11 +41,13 @@ enum outcome finish_stream(struct stream *stream, struct problem *problem) {
     if (is_done) {
         pthread_mutex_lock(&stream->lock);
         // If other threads have queued more, the records can be cleared only once that is done too.
-        if (stream->submitted != submitted && (has_failure(&stream->channel) || has_records(stream))) {
+        // The lock keeps kernels out, but not copies, so the count may still grow.
+        bool is_idle = stream->submitted == submitted;
+        if (!is_idle && (has_failure(&stream->channel) || has_records(stream))) {
             submitted = stream->submitted;
-            is_done = synchronise(stream, false, problem);
+            is_idle = is_done = synchronise(stream, false, problem);
         }
-        if (is_done && stream->submitted == submitted) is_well = collect(stream, problem);
+        if (is_idle) is_well = collect(stream, problem);
         if (is_done && stream->completed < submitted) stream->completed = submitted;
         pthread_mutex_unlock(&stream->lock);
     }
