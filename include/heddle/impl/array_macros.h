@@ -39,13 +39,15 @@
     hd_impl_indices(HD_IMPL_SOME, HD_IMPL_INTEGER(first), HD_IMPL_INTEGER(last) + (past), HD_IMPL_INTEGER(step))
 
 HD_IMPL_INLINE hd_indices hd_impl_as_indices(hd_indices indices) { return indices; }
+HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indices(HD_IMPL_NUMBER, number, 0, 1); }
 #ifdef __cplusplus
-HD_IMPL_INLINE hd_indices hd_impl_as_indices(long number) { return hd_impl_indices(HD_IMPL_NUMBER, number, 0, 1); }
+extern "C++" {
+HD_IMPL_INLINE hd_indices hd_impl_as_indices(long number) { return hd_impl_as_number(number); }
+}
 #define HD_IMPL_INDICES(x) hd_impl_as_indices(x)
 #define HD_IMPL_ADDRESS(name, variable) auto name = &(variable)
 #define HD_IMPL_SAME_TYPE(a, b) (std::is_same<const volatile __typeof__(a), const volatile __typeof__(b)>::value)
 #else
-HD_IMPL_INLINE hd_indices hd_impl_as_number(long number) { return hd_impl_indices(HD_IMPL_NUMBER, number, 0, 1); }
 #define HD_IMPL_INDICES(x) _Generic((x), hd_indices: hd_impl_as_indices, default: hd_impl_as_number)(x)
 #define HD_IMPL_ADDRESS(name, variable) __auto_type name = &(variable)
 #define HD_IMPL_SAME_TYPE(a, b) __builtin_types_compatible_p(__typeof__(a), __typeof__(b))

@@ -8,7 +8,7 @@
 #include "array_library.h"
 #include "work.h"
 
-enum { HD_IMPL_ALIGNMENT = 256, HD_IMPL_MESSAGE_BYTES = 640 };
+enum { HD_IMPL_ALIGNMENT = 256, HD_IMPL_MESSAGE_BYTES = 640, HD_IMPL_LABEL_LISTS = 256 };
 
 // Runs the statement that follows in a queue of the device that owns `p`.
 #ifdef HEDDLE_SERIAL
@@ -22,14 +22,13 @@ HD_IMPL_INLINE char *hd_impl_align(void *p) { return (char *)p + (-(uintptr_t)p 
 
 // A kernel's failure may name a label after its array is gone, so each distinct text is kept until exit.
 HD_API const char *hd_impl_keep_label(const char *label) {
-    enum { LISTS = 256 };
     static struct entry {
         struct entry *next;
-    } *lists[LISTS];
+    } *lists[HD_IMPL_LABEL_LISTS];
     if (!label) return NULL;
     size_t hash = 0, length = 0;
     while (label[length]) hash = hash * 31 + (unsigned char)label[length++];
-    struct entry **list = &lists[hash % LISTS], *entry = __atomic_load_n(list, __ATOMIC_ACQUIRE);
+    struct entry **list = &lists[hash % HD_IMPL_LABEL_LISTS], *entry = __atomic_load_n(list, __ATOMIC_ACQUIRE);
     for (; entry; entry = entry->next)
         if (!__builtin_strcmp((const char *)(entry + 1), label)) return (const char *)(entry + 1);
     entry = (struct entry *)calloc(1, sizeof *entry + length + 1);

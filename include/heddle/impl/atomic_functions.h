@@ -36,12 +36,10 @@
     }
 
 // Clang has a builtin for every operation, which a target can map to one instruction. GCC lacks some.
-#ifdef __clang__
+#if defined(__clang__) && __clang_major__ >= 17
 #define HD_IMPL_BY_EITHER(T, suffix, operation, update)                                                                \
     HD_IMPL_BY_BUILTIN(T, suffix, operation, __atomic_fetch_##operation)
-#endif
-#if !defined(__clang__) || __clang_major__ < 17
-#undef HD_IMPL_BY_EITHER
+#else
 #define HD_IMPL_BY_EITHER HD_IMPL_BY_RETRY
 #endif
 

@@ -26,8 +26,10 @@ HD_IMPL_INLINE long hd_impl_round_up(double value) {
 
 #ifdef __cplusplus
 #define HD_IMPL_DIM3(x, y, z) (hd_dim3{(long)(x), (long)(y), (long)(z)})
+extern "C++" {
 HD_IMPL_INLINE hd_dim3 hd_impl_as_dim(hd_dim3 extent) { return extent; }
 HD_IMPL_INLINE hd_dim3 hd_impl_as_dim(long extent) { return HD_IMPL_DIM3(extent, 1, 1); }
+}
 #define HD_IMPL_AS_DIM(extent) hd_impl_as_dim(extent)
 #else
 #define HD_IMPL_DIM3(x, y, z) ((hd_dim3){(long)(x), (long)(y), (long)(z)})

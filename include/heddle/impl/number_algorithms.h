@@ -45,17 +45,23 @@ HD_API bool hd_impl_cpu_reaches(const char *name, const void *a, size_t a_bytes,
 #ifdef __cplusplus
 extern "C++" {
 // A scoped enumeration has no promotion of its own.
-template <class T, bool = std::is_enum<T>::value && !std::is_convertible<T, long>::value> struct hd_impl_promote {
-    typedef decltype(+T()) type;
+template <class hd_impl_type,
+          bool = std::is_enum<hd_impl_type>::value && !std::is_convertible<hd_impl_type, long>::value>
+struct hd_impl_promote {
+    typedef decltype(+hd_impl_type()) type;
 };
-template <class T> struct hd_impl_promote<T, true> : hd_impl_promote<typename std::underlying_type<T>::type> {};
+template <class hd_impl_type>
+struct hd_impl_promote<hd_impl_type, true> : hd_impl_promote<typename std::underlying_type<hd_impl_type>::type> {};
 template <> struct hd_impl_promote<decltype(nullptr), false> : hd_impl_promote<int> {};
-template <class T> using hd_impl_promoted = typename hd_impl_promote<typename std::decay<T>::type>::type;
+template <class hd_impl_type>
+using hd_impl_promoted = typename hd_impl_promote<typename std::decay<hd_impl_type>::type>::type;
 
 // Among pointers, an integer stands for NULL.
-template <class E, class V>
-using hd_impl_common = typename std::common_type<
-    E, typename std::conditional<std::is_pointer<E>::value && std::is_integral<V>::value, E, V>::type>::type;
+template <class hd_impl_element, class hd_impl_value>
+using hd_impl_common =
+    typename std::common_type<hd_impl_element, typename std::conditional<std::is_pointer<hd_impl_element>::value &&
+                                                                             std::is_integral<hd_impl_value>::value,
+                                                                         hd_impl_element, hd_impl_value>::type>::type;
 }
 #define HD_IMPL_COMMON_TYPE(element, value)                                                                            \
     hd_impl_common<hd_impl_promoted<decltype(element)>, hd_impl_promoted<decltype(value)>>

@@ -18,15 +18,16 @@ enum hd_impl_class {
 #ifdef __cplusplus
 extern "C++" {
 #include <type_traits>
-template <class T, bool = std::is_enum<T>::value> struct hd_impl_classify {
-    static const int value = std::is_same<T, bool>::value       ? HD_IMPL_BOOL
-                             : std::is_floating_point<T>::value ? HD_IMPL_REAL
-                             : std::is_pointer<T>::value        ? HD_IMPL_POINTER
-                             : std::is_signed<T>::value         ? HD_IMPL_SIGNED
-                             : std::is_unsigned<T>::value       ? HD_IMPL_UNSIGNED
-                                                                : HD_IMPL_OTHER;
+template <class hd_impl_type, bool = std::is_enum<hd_impl_type>::value> struct hd_impl_classify {
+    static const int value = std::is_same<hd_impl_type, bool>::value       ? HD_IMPL_BOOL
+                             : std::is_floating_point<hd_impl_type>::value ? HD_IMPL_REAL
+                             : std::is_pointer<hd_impl_type>::value        ? HD_IMPL_POINTER
+                             : std::is_signed<hd_impl_type>::value         ? HD_IMPL_SIGNED
+                             : std::is_unsigned<hd_impl_type>::value       ? HD_IMPL_UNSIGNED
+                                                                           : HD_IMPL_OTHER;
 };
-template <class T> struct hd_impl_classify<T, true> : hd_impl_classify<typename std::underlying_type<T>::type> {};
+template <class hd_impl_type>
+struct hd_impl_classify<hd_impl_type, true> : hd_impl_classify<typename std::underlying_type<hd_impl_type>::type> {};
 }
 #define HD_IMPL_CLASS(x) (+hd_impl_classify<typename std::decay<decltype(x)>::type>::value)
 #else
