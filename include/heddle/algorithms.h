@@ -58,8 +58,8 @@
 // Reverses the order of the elements, of any type.
 #define hd_reverse(p, n) HD_IMPL_NAMED(HD_IMPL_REVERSE, p, n)
 
-// Assigns EXPR of each element of `source` to the same element of `destination`. The two are the same or do not
-// overlap.
+// Assigns EXPR of each element of `source` to the same element of `destination`. The two may be the same; on the
+// host, any other overlap is an error.
 #define hd_transform(destination, source, n, x, ...)                                                                   \
     HD_IMPL_NAMED(HD_IMPL_TRANSFORM, destination, source, n, x, __VA_ARGS__)
 

@@ -1,4 +1,5 @@
-// Relaxed atomic operations on plain objects, in kernels and on the host. Each gives the old value.
+// Relaxed atomic operations on plain objects, in kernels and on the host. Each gives the old value, and
+// none waits or fails.
 #ifndef HEDDLE_ATOMICS_H
 #define HEDDLE_ATOMICS_H
 

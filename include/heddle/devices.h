@@ -26,7 +26,7 @@ typedef struct hd_device_properties {
     const char *details; // "topic: text" lines for people to read
 } hd_device_properties;
 
-// How many devices there are.
+// How many devices there are. Here and in the next two, a wrong setting is an error, and then there are none.
 HD_API int hd_device_count(void);
 
 // The device numbered `k` from 0, or NULL.

@@ -4,7 +4,7 @@
 
 #include "impl/base.h"
 
-// What went wrong. The values never change.
+// What went wrong. The values never change, and later versions may add others.
 typedef enum hd_status {
     HD_OK = 0,
     HD_ERROR_INVALID = 1,       // a wrong argument, launch geometry or setting
@@ -15,7 +15,7 @@ typedef enum hd_status {
     HD_ERROR_DEVICE = 6         // the vendor's driver refused, or the device can no longer be used
 } hd_status;
 
-// Valid only while the handler runs. No pointer in it is NULL.
+// Valid only while the handler runs. No pointer in it is NULL. Later versions add fields at the end.
 typedef struct hd_error {
     hd_status status;
     const char *message; // the cause, without the place
@@ -23,8 +23,8 @@ typedef struct hd_error {
     int line;            // 0 likewise
 } hd_error;
 
-// Runs in the thread that met the error, with no lock held, so it may call the runtime. If it returns, the failed work
-// is skipped and the next hd_wait() gives the status.
+// Runs in the thread that met the error, with no lock held and the program's own queue current, so it may call the
+// runtime. If it returns, the failed work is skipped, and the next hd_wait() in its queue gives the status.
 typedef void hd_error_handler(const hd_error *error, void *context);
 
 // Sets the handler of the whole process. NULL restores the default, which prints "heddle: FILE:LINE: cause" to stderr

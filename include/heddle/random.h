@@ -6,6 +6,7 @@
 
 #include "impl/normal.h"
 
+// What hd_random_words gives.
 typedef struct hd_words {
     uint32_t word[4];
 } hd_words;

@@ -1,5 +1,7 @@
 // Scans, selection and sorting. Where they run and how they fail is as in algorithms.h. Their temporary memory comes
 // from the device's pool; too little is an error that leaves every range as it was. In a kernel they need none.
+// Those that do not say that they wait may return before a device has done the work. An output that turns out to be
+// longer than its allocation is an error.
 #ifndef HEDDLE_SORTING_H
 #define HEDDLE_SORTING_H
 
@@ -28,7 +30,7 @@
     HD_IMPL_NAMED(HD_IMPL_REDUCE_BY_KEY, run_keys, run_sums, keys, values, n)
 
 // Sorts real numbers or pointers by <, with NaNs last. Equal keys keep their order. Values, of any type, move with
-// their keys.
+// their keys, and overlapping them is an error.
 #define hd_sort(p, n) HD_IMPL_NAMED(HD_IMPL_SORT, p, n)
 #define hd_sort_by_key(keys, values, n) HD_IMPL_NAMED(HD_IMPL_SORT_BY_KEY, keys, values, n)
 

@@ -65,7 +65,8 @@ HD_IMPL_INLINE int hd_mask_first(hd_mask mask) { return mask ? __builtin_ctzll(m
 // Each takes (value, n) or (value, n, width) and gives another lane's `value`, of any type. The warp is cut into
 // segments of `width` lanes, a power of two; left out, 0 or above the warp size, it is the warp size.
 // hd_shfl reads lane n of the segment, modulo `width`. The others read the lane n below, n above, or with the bits n
-// flipped, and keep their own value if that lies below the segment (hd_shfl_up) or above it.
+// flipped, and keep their own value if that lies below the segment (hd_shfl_up) or above it. Another `width` is an
+// error.
 #define hd_shfl(...) HD_IMPL_IN_LAUNCH(hd_shfl, HD_IMPL_SHUFFLE(hd_impl_lane_at, __VA_ARGS__))
 #define hd_shfl_up(...) HD_IMPL_IN_LAUNCH(hd_shfl_up, HD_IMPL_SHUFFLE(hd_impl_lane_below, __VA_ARGS__))
 #define hd_shfl_down(...) HD_IMPL_IN_LAUNCH(hd_shfl_down, HD_IMPL_SHUFFLE(hd_impl_lane_above, __VA_ARGS__))

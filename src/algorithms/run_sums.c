@@ -85,6 +85,10 @@ long hd_impl_reduce_by_key(void *run_keys, void *run_sums, int sum_type, const v
                        {values, type_bytes(value_type), HD_IMPL_READS}) {
         struct marks marks;
         if (!hd_impl_mark_runs(&work, &marks, work.at[2], key_type) || !marks.count) continue;
+        if (marks.count > work.room) {
+            work.appended = marks.count;
+            continue;
+        }
         void *outputs[] = {place_for(&work, 0, marks.count), place_for(&work, 1, marks.count)};
         void *leads = hd_impl_temporary(&work, pieces_of(n, WORD) * work.ranges[1].element_bytes);
         if (!leads) continue;

@@ -6,15 +6,11 @@
 void hd_impl_scan(bool is_exclusive, void *to, int to_type, const void *from, int from_type, long n, const char *file,
                   int line) {
     size_t to_bytes = type_bytes(to_type), from_bytes = type_bytes(from_type);
-    bool is_in_place = to == from && to_bytes == from_bytes;
-    bool is_refused = false;
     struct hd_impl_board board = {.tiles = n / HD_IMPL_TILE + 1};
     HD_IMPL_EACH_PIECE(work, is_exclusive ? "hd_exclusive_scan" : "hd_inclusive_scan", file, line, n, HD_IMPL_QUEUES,
                        {to, to_bytes, HD_IMPL_WRITES}, {from, from_bytes, HD_IMPL_READS}) {
         struct scan scan = {work.at[0], work.at[1], work.first, work.count, to_type, from_type, is_exclusive};
-        if (!is_in_place && overlap(to, n * to_bytes, from, n * from_bytes)) {
-            is_refused = work.is_done = true;
-        } else if (work.is_on_cpu) {
+        if (work.is_on_cpu) {
             (is_floating_type(to_type) ? hd_impl_cpu_scan_floating : hd_impl_cpu_scan_integers)(scan,
                                                                                                 work.compute_units);
         } else {
@@ -26,9 +22,6 @@ void hd_impl_scan(bool is_exclusive, void *to, int to_type, const void *from, in
             hd_impl_gpu_scan(scan, board);
         }
     }
-    if (is_refused)
-        hd_impl_invalid("a scan's destination overlaps its source; they must be the same elements, or apart", file,
-                        line);
 }
 
 void hd_impl_make_offsets(const struct hd_impl_work *work, long *counts, long n) {

@@ -50,7 +50,8 @@ static void move_marked(struct hd_impl_work *work, struct hd_impl_selection *sel
     struct marks marks = {(hd_impl_any64 *)selection->marks, state->offsets, work->count, 0};
     hd_impl_count_marks(work, &marks);
     long room = work->first + work->count == work->n ? marks.count : marks.n;
-    if (gather_anywhere(work, marks, work->at[0], work->at[1], &state->spare, room)) work->appended = marks.count;
+    if (marks.count > work->room || gather_anywhere(work, marks, work->at[0], work->at[1], &state->spare, room))
+        work->appended = marks.count;
 }
 
 bool hd_impl_select(struct hd_impl_work *work, struct hd_impl_selection *selection) {

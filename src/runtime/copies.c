@@ -73,7 +73,7 @@ void hd_impl_memcpy(void *destination, const void *source, size_t bytes, const c
     struct transfer transfer = {destination, source, 0, bytes};
     hd_device *receiver = NULL, *sender = NULL;
     hd_queue *queue = current_queue(place);
-    if (!queue || !bytes) return;
+    if (!queue || !bytes || served_call.is_refused) return;
     if (!check_range(destination, bytes, "hd_memcpy: the destination", &receiver, &problem) ||
         !check_range(source, bytes, "hd_memcpy: the source", &sender, &problem))
         report(&problem, place);
@@ -87,7 +87,7 @@ void hd_impl_memset(void *p, int byte, size_t bytes, const char *file, int line)
     struct problem problem;
     hd_device *keeper = NULL;
     hd_queue *queue = current_queue(place);
-    if (!queue || !bytes) return;
+    if (!queue || !bytes || served_call.is_refused) return;
     if (!check_range(p, bytes, "hd_memset: the destination", &keeper, &problem)) report(&problem, place);
     else run_on(keeper, queue, (struct transfer){p, NULL, byte, bytes}, place);
 }

@@ -147,7 +147,7 @@ static hd_device *named_device(struct word name, struct problem *problem) {
     if (opening->device_count)
         fail(problem, HD_ERROR_NO_DEVICE, "HEDDLE_DEVICE is '%s', but the last such device is %s:%d", name.text,
              backend_table[backend].name, opening->device_count - 1);
-    else fail(problem, HD_ERROR_NO_DEVICE, "HEDDLE_DEVICE is '%s', but %s", name.text, opening->problem.message);
+    else fail(problem, opening->problem.status, "HEDDLE_DEVICE is '%s', but %s", name.text, opening->problem.message);
     return NULL;
 }
 

@@ -55,16 +55,15 @@ void append_to_problem(struct problem *problem, const char *format, ...) {
     va_end(arguments);
 }
 
-void report(const struct problem *problem, struct place place) {
+static void call_handler(const struct problem *problem, struct place place) {
     if (*problem->place.file) place = problem->place;
     hd_error error = {problem->status, problem->message, place.file ? place.file : "", place.line};
-    keep_for_next_wait(error.status);
 
     lock(LOCK_STATE);
     hd_error_handler *handler = user_handler;
     void *context = user_context;
     unlock(LOCK_STATE);
-    // What the handler does is no part of the call.
+    // What the handler does is no part of the call, and goes to the program's own queue.
     struct call call = served_call;
     served_call = (struct call){0};
     if (handler) handler(&error, context);
@@ -72,6 +71,16 @@ void report(const struct problem *problem, struct place place) {
     // A kernel's failure may be an earlier one that has only now come to light.
     call.is_refused |= call.place.file && error.status != HD_ERROR_KERNEL;
     served_call = call;
+}
+
+void report(const struct problem *problem, struct place place) {
+    keep_for_next_wait(NULL, problem->status);
+    call_handler(problem, place);
+}
+
+void report_for_queue(const struct problem *problem, hd_queue *queue) {
+    keep_for_next_wait(queue, problem->status);
+    call_handler(problem, NOWHERE);
 }
 
 bool given(const void *handle, const char *function, const char *noun, struct place place) {

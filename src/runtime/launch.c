@@ -10,8 +10,6 @@
 
 #define EXTENTS "%" PRId64 " x %" PRId64 " x %" PRId64
 
-_Thread_local bool thread_has_waited;
-
 // Multiplies extents that are not 0. Gives false on overflow.
 static bool multiply(const int64_t *extents, uint64_t count, int64_t *product) {
     *product = 1;
@@ -102,7 +100,7 @@ static bool submit(hd_queue *queue, struct launch *launch, const void *geometry,
     uint64_t flags = launch->kernel->flags;
     bool delivers = flags & HD_KERNEL_DELIVERS, waits = flags & (delivers ? HD_KERNEL_GIVES_VALUE : HD_KERNEL_REDUCES);
     if (!check_geometry(launch, geometry, device, problem)) return false;
-    thread_has_waited |= waits || launch->kernel->kind == HD_KERNEL_EVAL;
+    served_call.has_waited |= waits || launch->kernel->kind == HD_KERNEL_EVAL;
     // A statement that gives a value waits for the queue even when it has nothing to add.
     if (!launch->count) return !waits || device->backend->wait(queue->stream, problem);
     launch->code = code_to_run(launch->kernel, device);

@@ -2,7 +2,7 @@
 // it reports the problem once no lock is held.
 #pragma once
 
-#include <heddle/errors.h>
+#include <heddle/devices.h>
 
 // A place in the user's program.
 struct place {
@@ -14,7 +14,9 @@ struct place {
 
 struct call {
     struct place place;
+    hd_queue *queue; // takes the place of the thread's current one, unless NULL
     bool is_refused; // part of its work was, so the rest would only use what is missing
+    bool has_waited; // one of its launches has, so it need not wait again
 };
 
 // The algorithm, copy or fill that this thread is submitting work for. It has no file outside one.
@@ -37,6 +39,8 @@ __attribute__((cold, format(printf, 2, 3))) void append_to_problem(struct proble
 
 // Leaves the status for this thread's next hd_wait, and calls the handler.
 __attribute__((cold)) void report(const struct problem *problem, struct place place);
+// The same for work that the calling thread did not ask about: the status goes to that queue's next hd_wait.
+__attribute__((cold)) void report_for_queue(const struct problem *problem, hd_queue *queue);
 
 // Whether the default handler has called exit().
 bool error_ends_process(void);

@@ -11,19 +11,12 @@ static hd_queue unordered;
 
 static _Thread_local struct {
     hd_queue *current;     // NULL until it is first needed
-    hd_queue *users_own;   // the same, except while an algorithm borrows another
     hd_status stray_error; // from a time when the thread had no queue
 } thread;
 
-static void make_current(hd_queue *queue) {
-    thread.current = queue;
-    if (queue != &unordered) thread.users_own = queue;
-}
-
-void borrow_queue(hd_queue *queue) { thread.current = queue; }
-
 // The current queue even if it was freed.
 static hd_queue *held_queue(struct place place) {
+    if (served_call.queue) return served_call.queue;
     if (thread.current) return thread.current;
     struct problem problem;
     hd_device *device = chosen_device(&problem);
@@ -31,8 +24,7 @@ static hd_queue *held_queue(struct place place) {
         report(&problem, place);
         return NULL;
     }
-    make_current(device->default_queue);
-    return device->default_queue;
+    return thread.current = device->default_queue;
 }
 
 hd_queue *current_queue(struct place place) {
@@ -51,8 +43,16 @@ bool usable(const hd_queue *queue, const char *function, struct place place) {
     return false;
 }
 
-void keep_for_next_wait(hd_status status) {
-    hd_queue *queue = thread.users_own;
+hd_queue *queue_with_stream(const hd_device *device, const struct stream *stream) {
+    lock(LOCK_STATE);
+    hd_queue *queue = device->queues;
+    while (queue && queue->stream != stream) queue = queue->next;
+    unlock(LOCK_STATE);
+    return queue;
+}
+
+void keep_for_next_wait(hd_queue *queue, hd_status status) {
+    if (!queue) queue = thread.current;
     hd_status none = HD_OK;
     if (queue && !queue->freed) atomic_compare_exchange_strong(&queue->status, &none, status);
     else if (thread.stray_error == HD_OK) thread.stray_error = status;
@@ -147,11 +147,11 @@ void end_queue(hd_queue *queue, struct place place) {
 void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
     struct place place = {file, line};
     if (!queue || !usable(queue, "hd_queue_free", place)) return;
-    if (queue == queue->device->default_queue || queue == &unordered) {
+    if (queue == queue->device->default_queue) {
         hd_impl_invalid("hd_queue_free: a default queue cannot be freed", file, line);
         return;
     }
-    if (thread.current == queue) make_current(NULL);
+    if (thread.current == queue) thread.current = NULL;
     queue->freed = true;
     if (!let_linger(queue)) end_queue(queue, place);
     end_lingering_queues(place);
@@ -162,7 +162,7 @@ hd_queue *hd_impl_current_queue(const char *file, int line) { return current_que
 hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
     struct place place = {file, line};
     hd_queue *previous = held_queue(place);
-    if (!queue || usable(queue, "hd_use_queue", place)) make_current(queue);
+    if (!queue || usable(queue, "hd_use_queue", place)) thread.current = queue;
     return previous;
 }
 
@@ -196,7 +196,7 @@ void finish_deferred_work(void) {
             if (!queue->stream || (backend->settle ? backend->settle : backend->wait)(queue->stream, &problem))
                 continue;
             unlock(LOCK_STATE);
-            report(&problem, NOWHERE);
+            report_for_queue(&problem, queue);
             lock(LOCK_STATE);
         }
         unlock(LOCK_STATE);

@@ -9,9 +9,6 @@ hd_queue *current_queue(struct place place);
 // Gives whether `queue` can take work, and otherwise reports why in the name of `function`.
 bool usable(const hd_queue *queue, const char *function, struct place place);
 
-// Makes `queue` current, but leaves errors to the next hd_wait in the queue that the program chose.
-void borrow_queue(hd_queue *queue);
-
 // The CPU's queue that waits behind nothing. Reports why, and gives NULL, if there is none.
 hd_queue *unordered_queue(void);
 
@@ -24,11 +21,11 @@ void wait_for(hd_queue *queue, struct place place);
 // The same for a freed queue, which then gives up its stream.
 void end_queue(hd_queue *queue, struct place place);
 
-// Set by each launch that waits for its queue, so that an algorithm need not wait again.
-extern _Thread_local bool thread_has_waited;
+// The device's queue over that stream, or NULL.
+hd_queue *queue_with_stream(const hd_device *device, const struct stream *stream);
 
-// Leaves a status for this thread's next hd_wait, unless one is there already.
-void keep_for_next_wait(hd_status status);
+// Leaves a status for the next hd_wait in `queue`, or with NULL in this thread, unless one is there already.
+void keep_for_next_wait(hd_queue *queue, hd_status status);
 
 // Waits for the back ends that defer work, and reports the errors that no wait has brought to light.
 void finish_deferred_work(void);

@@ -1,5 +1,6 @@
 // Takes an algorithm to the device that owns its ranges, and passes any other range through a buffer there.
 #include <heddle/impl/work.h>
+#include <limits.h>
 
 #include "devices.h"
 #include "profile/profile.h"
@@ -20,7 +21,7 @@ enum {
 };
 
 struct __attribute__((may_alias)) state {
-    hd_queue *own, *borrowed; // both NULL before the first piece
+    hd_queue *own; // the thread's current queue; NULL before the first piece
     void *buffers[HD_IMPL_MOST_RANGES], *temporaries[MOST_TEMPORARIES];
     struct call outer_call;
     long buffer_length, appended;
@@ -54,6 +55,32 @@ static bool check_range(const struct hd_impl_work *work, struct hd_impl_range ra
     return add_origin(found.made, problem);
 }
 
+static bool clash(struct hd_impl_range to, struct hd_impl_range from, size_t n) {
+    uintptr_t ahead = (uintptr_t)to.start - (uintptr_t)from.start;
+    if (to.access != HD_IMPL_WRITES || from.access != HD_IMPL_READS) return false;
+    if (!ahead && to.element_bytes == from.element_bytes) return false;
+    return ahead < n * from.element_bytes || -ahead < n * to.element_bytes;
+}
+
+// Also finds each range's owner, and the room for appending.
+static bool check_ranges(struct hd_impl_work *work, hd_device **owners, struct problem *problem) {
+    work->room = LONG_MAX;
+    EACH_RANGE(k, work) {
+        struct hd_impl_range range = work->ranges[k];
+        struct whereabouts found = locate((uintptr_t)range.start);
+        if (!check_range(work, range, found, problem)) return false;
+        owners[k] = found.owner;
+        size_t room = (found.bytes - found.offset) / range.element_bytes;
+        if (found.owner && range.access == HD_IMPL_APPENDS && room < (size_t)work->room) work->room = (long)room;
+    }
+    EACH_RANGE(k, work)
+        if (clash(work->ranges[0], work->ranges[k], (size_t)work->n))
+            return fail(problem, HD_ERROR_INVALID,
+                        "%s: the destination overlaps the source; they must be the same elements, or apart",
+                        work->name);
+    return true;
+}
+
 // What the host can reach goes to a device, never the other way. Between two devices, the current one wins.
 static int claim(const hd_device *owner, const hd_device *host, const hd_queue *own) {
     if (!owner) return 0;
@@ -66,7 +93,7 @@ static void *allocate(struct hd_impl_work *work, size_t bytes) {
     if (memory || served_call.is_refused) return memory;
     struct problem problem;
     fail(&problem, HD_ERROR_OUT_OF_MEMORY, "%s: out of memory: it needs %zu more bytes on the %s device", work->name,
-         bytes, state_of(work)->borrowed->device->properties.backend);
+         bytes, served_call.queue->device->properties.backend);
     report(&problem, place_of(work));
     return NULL;
 }
@@ -97,31 +124,26 @@ static bool begin(struct hd_impl_work *work) {
     hd_queue *own = current_queue(place_of(work));
     if (!own) return false;
     hd_device *host = host_device(&problem), *device = NULL, *owners[HD_IMPL_MOST_RANGES];
-    EACH_RANGE(k, work) {
-        struct whereabouts found = locate((uintptr_t)work->ranges[k].start);
-        if (!check_range(work, work->ranges[k], found, &problem)) {
-            report(&problem, place_of(work));
-            return false;
-        }
-        owners[k] = found.owner;
-        if (claim(owners[k], host, own) > claim(device, host, own)) device = owners[k];
+    if (!check_ranges(work, owners, &problem)) {
+        report(&problem, place_of(work));
+        return false;
     }
+    EACH_RANGE(k, work)
+        if (claim(owners[k], host, own) > claim(device, host, own)) device = owners[k];
 
     state->own = own;
-    state->borrowed = !device ? unordered_queue() : device == own->device ? own : device->default_queue;
+    hd_queue *queue = !device ? unordered_queue() : device == own->device ? own : device->default_queue;
     // Another device works in its default queue, and the host keeps that in the order of its own by waiting.
     bool is_elsewhere = device && device != own->device;
     // An answer comes after this thread's earlier work, which on the CPU is already done.
     bool follows_queue = !device && own->device != host && work->manner & HD_IMPL_ANSWERS;
     if (is_elsewhere || follows_queue) wait_for(own, place_of(work));
     state->must_wait = is_elsewhere;
-    thread_has_waited = false;
     state->outer_call = served_call;
-    served_call = (struct call){.place = place_of(work)};
-    borrow_queue(state->borrowed);
-    if (profile_is_on) profile_algorithm_begins(state->borrowed, work->name, place_of(work));
-    work->is_on_cpu = state->borrowed->device == host;
-    work->compute_units = state->borrowed->device->properties.compute_units;
+    served_call = (struct call){.place = place_of(work), .queue = queue};
+    if (profile_is_on) profile_algorithm_begins(queue, work->name, place_of(work));
+    work->is_on_cpu = queue->device == host;
+    work->compute_units = queue->device->properties.compute_units;
     EACH_RANGE(k, work)
         if (work->n && !work->is_on_cpu && owners[k] != device && !served_call.is_refused)
             add_buffer(work, k, owners[k]);
@@ -135,8 +157,18 @@ static char *place_in_range(struct hd_impl_work *work, int k) {
     return (char *)range.start + (size_t)index * range.element_bytes;
 }
 
+static void refuse_overflow(struct hd_impl_work *work) {
+    struct problem problem;
+    long before = state_of(work)->appended;
+    fail(&problem, HD_ERROR_INVALID,
+         "%s: the destination is out of bounds: it needs at least %ld elements, and its allocation has room for %ld",
+         work->name, before + work->appended, before + work->room);
+    report(&problem, place_of(work));
+}
+
 static void finish_piece(struct hd_impl_work *work) {
     struct state *state = state_of(work);
+    if (work->appended > work->room) refuse_overflow(work);
     EACH_RANGE(k, work) {
         struct hd_impl_range range = work->ranges[k];
         long count = range.access == HD_IMPL_APPENDS ? work->appended : work->count;
@@ -146,6 +178,7 @@ static void finish_piece(struct hd_impl_work *work) {
                            work->line);
     }
     state->appended += work->appended;
+    work->room -= work->appended;
     work->appended = 0;
     work->first += work->count;
 }
@@ -178,12 +211,11 @@ static void prepare_piece(struct hd_impl_work *work) {
 
 static void end(struct hd_impl_work *work) {
     struct state *state = state_of(work);
-    if (state->must_wait || (work->manner & HD_IMPL_ANSWERS && !thread_has_waited))
-        wait_for(state->borrowed, place_of(work));
+    if (state->must_wait || (work->manner & HD_IMPL_ANSWERS && !served_call.has_waited))
+        wait_for(served_call.queue, place_of(work));
     for (int k = 0; k < HD_IMPL_MOST_RANGES; k++) hd_impl_free(state->buffers[k], work->file, work->line);
     for (int k = 0; k < MOST_TEMPORARIES; k++) hd_impl_free(state->temporaries[k], work->file, work->line);
     if (profile_is_on) profile_algorithm_ends();
-    borrow_queue(state->own);
     served_call = state->outer_call;
 }
 

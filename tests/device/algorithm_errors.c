@@ -49,6 +49,9 @@ static void wrong_ranges(int *p, long n) {
     CHECK_REFUSED("hd_fill: the range is out of bounds", hd_fill(p + 1, n, 1));
     CHECK_REFUSED("freed memory", hd_count(freed, 1, 0));
     CHECK_REFUSED("no memory can hold", hd_reverse(on_host, 1L << 62));
+    CHECK_REFUSED("hd_exclusive_scan: the destination overlaps", hd_exclusive_scan((long *)p, p, n / 2));
+    for (int to = 0; to < 2; to++)
+        CHECK_REFUSED("hd_transform: the destination overlaps", hd_transform(p + to, p + !to, 2, x, x + 1));
     CHECK_REFUSED("x < 2", hd_count_if(on_host, 2, x, (assert(x < 2), x)));
     if (!device_is("cpu")) CHECK_REFUSED("only on the CPU", hd_sum((long double *)p, 1));
 }

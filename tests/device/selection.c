@@ -121,6 +121,19 @@ static void odd_arguments(void) {
     catch_errors(&caught);
     CHECK_EQUAL(copy_ints(&n, &n, -1, 1), 0);
     CHECK(hd_wait() != HD_OK && strstr(caught.message, "hd_copy_if"));
+#ifndef HEDDLE_SERIAL
+    // Beside its source, so that on every device nothing is written before the count is known.
+    int *five = PLACED(true, ((int[]){1, 2, 3, 4, 5}), 5);
+    catch_errors(&caught);
+    copy_ints(five + 3, five, 4, 100);
+    CHECK_EQUAL(hd_wait(), HD_ERROR_INVALID);
+    CHECK_CONTAINS(caught.message, "needs at least 4 elements, and its allocation has room for 2");
+    catch_errors(&caught);
+    hd_reduce_by_key(five, five + 4, five, five, 2);
+    CHECK_CAUGHT(caught, __LINE__ - 1, "out of bounds");
+    CHECK_HOLDS(five, ((int[]){1, 2, 3, 4, 5}), 5);
+    hd_free(five);
+#endif
 }
 
 int main(void) {

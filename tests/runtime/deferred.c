@@ -21,7 +21,8 @@ static hd_device *open_late(struct problem *problem) {
     (void)problem;
     static hd_device devices[2];
     for (int k = 0; k < 2; k++)
-        devices[k] = (hd_device){.backend = &late_backend, .properties = {.warp_size = 64, .max_block_threads = 1}};
+        devices[k] = (hd_device){.backend = &late_backend,
+                                 .properties = {.warp_size = 64, .max_block_threads = 1, .memory_bytes = 1 << 20}};
     devices[0].next = &devices[1];
     return devices;
 }
@@ -84,6 +85,29 @@ TEST(deferred_devices_are_told_apart) {
     assert_error(HD_ERROR_INVALID, "two devices");
     hd_event_free(start);
     hd_event_free(end);
+}
+
+static void note_device(const hd_error *error, void *seen) {
+    (void)error;
+    *(hd_device **)seen = hd_current_device();
+}
+
+TEST(deferred_device_is_current_in_a_handler_that_interrupts_work_on_the_host) {
+    load_module_for("late");
+    hd_device *seen = NULL, *resumed = NULL;
+    hd_set_error_handler(note_device, (void *)&seen);
+    char byte = 1;
+    HD_IMPL_EACH_PIECE(work, "test", "", 0, 1, HD_IMPL_QUEUES, {&byte, 1, HD_IMPL_UPDATES}) {
+        hd_impl_invalid("refused", "", 0);
+        resumed = hd_current_device();
+        hd_memset(&byte, 2, 1);
+        hd_memcpy(&byte, "3", 1);
+    }
+    assert_ptr_equal(seen, hd_device_find("late"));
+    assert_ptr_equal(resumed, hd_device_find("cpu"));
+    assert_ptr_equal(hd_current_device(), seen);
+    // What follows a refusal is skipped.
+    assert_int_equal(byte, 1);
 }
 
 TEST(deferred_error_comes_out_at_a_wait_or_an_unload) {

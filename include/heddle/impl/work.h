@@ -17,7 +17,7 @@ enum { HD_IMPL_MOST_RANGES = 4 };
 
 enum hd_impl_access {
     HD_IMPL_READS = 1,
-    HD_IMPL_WRITES = 2,   // every element
+    HD_IMPL_WRITES = 2,   // every element; it is an error to overlap one that is read, unless they are the same
     HD_IMPL_UPDATES = 3,  // both
     HD_IMPL_APPENDS = 4,  // each piece writes `appended` elements, at most `count`, after those of the pieces before
     HD_IMPL_TABULATES = 8 // the range has `table_length` elements, and every piece sees and may write them all
@@ -51,6 +51,7 @@ struct hd_impl_work {
     // threads, and warps of any size.
     bool is_on_cpu;
     int compute_units;
+    long room; // how many more elements may be appended; `appended` beyond that is an error
 
     // The body may set these.
     bool is_done;

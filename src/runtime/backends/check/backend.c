@@ -18,7 +18,7 @@ enum { SHARED_BYTES = 48 << 10, DEFAULT_WARP_SIZE = 32 };
 
 extern const struct backend check_backend;
 
-static hd_device device;
+hd_device check_device;
 static atomic_bool is_open;
 
 static bool read_warp_size(int *size, struct problem *problem) {
@@ -31,11 +31,11 @@ static bool read_warp_size(int *size, struct problem *problem) {
 }
 
 static hd_device *open_check(struct problem *problem) {
-    if (!read_warp_size(&device.unpinned_warp_size, problem)) return NULL;
-    set_unpinned_warp_size(device.unpinned_warp_size);
+    if (!read_warp_size(&check_device.unpinned_warp_size, problem)) return NULL;
+    set_unpinned_warp_size(check_device.unpinned_warp_size);
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)page_size(), limit = read_cgroup_limits("").memory_bytes;
-    device.backend = &check_backend;
-    device.properties = (hd_device_properties){
+    check_device.backend = &check_backend;
+    check_device.properties = (hd_device_properties){
         .name = "a strict GPU, acted out on one core",
         .max_block_threads = HD_MAX_BLOCK_THREADS,
         .shared_bytes = SHARED_BYTES,
@@ -44,7 +44,7 @@ static hd_device *open_check(struct problem *problem) {
         .details = "",
     };
     is_open = true;
-    return &device;
+    return &check_device;
 }
 
 static void enter(void) {
@@ -165,7 +165,7 @@ static bool fill(struct stream *stream, void *p, int byte, size_t bytes, struct 
 }
 
 static void *hand_out(hd_space space, size_t bytes, struct place place) {
-    size_t memory = device.properties.memory_bytes;
+    size_t memory = check_device.properties.memory_bytes;
     enter();
     struct allocation *allocation = new_allocation(space, bytes, memory, place);
     if (!allocation && bytes_awaiting_release()) {
@@ -201,10 +201,10 @@ static bool find(uintptr_t address, struct whereabouts *found) {
     if (!in_arena(address)) return false;
     lock_check_device();
     const struct allocation *allocation = allocation_near(address);
-    *found = (struct whereabouts){.owner = &device};
+    *found = (struct whereabouts){.owner = &check_device};
     if (allocation)
         *found = (struct whereabouts){
-            &device,           allocation->space, !allocation->freed_before, address - allocation->start,
+            &check_device,     allocation->space, !allocation->freed_before, address - allocation->start,
             allocation->bytes, allocation->made};
     unlock_check_device();
     return true;
@@ -217,7 +217,8 @@ static bool can_finish(void) { return is_open && !error_ends_process() && !holds
 static void finish(void) {
     if (!can_finish()) return;
     enter();
-    for (struct stream *stream = first_check_stream(); stream; stream = stream->next) wait_for_all_of(stream);
+    for (struct stream *stream = first_check_stream(); stream; stream = stream->next)
+        wait_through(stream, next_work_number() - 1);
     forget_constants();
     leave(true);
 }

@@ -10,6 +10,8 @@
 #include "../../../abi/check.h"
 #pragma GCC visibility pop
 
+extern hd_device check_device;
+
 // No other lock of the runtime is taken inside this one.
 void lock_check_device(void);
 void unlock_check_device(void);

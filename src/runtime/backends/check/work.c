@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "../../queues.h"
 #include "claims.h"
 #include "run.h"
 
@@ -155,38 +156,42 @@ void tidy_up(void) {
     if (queued_count > MOST_QUEUED || queued_bytes + bytes_awaiting_release() > MOST_HELD_BYTES) run_all_ahead();
 }
 
-// Stops after the first work that has failed, and gives false.
-static bool collect(struct stream *stream, uint64_t number, struct problem *problem) {
+// Stops after the first work that has failed, and gives its stream; or NULL.
+static struct stream *collect(struct stream *stream, uint64_t number, struct problem *problem) {
     for (;;) {
         struct work_list *list = stream->unseen.first ? &stream->unseen : &stream->queued;
         struct work *work = list->first;
         if (!work || work->number > number) break;
-        if (work->kind == WORK_AWAIT && !collect(work->awaited.stream, work->awaited.number, problem)) return false;
+        struct stream *failed =
+            work->kind == WORK_AWAIT ? collect(work->awaited.stream, work->awaited.number, problem) : NULL;
+        if (failed) return failed;
         dequeue(list);
         bool succeeded = work->has_run ? !work->failure : perform(work, problem);
         if (work->failure) *problem = *work->failure;
         drop_failure(work);
         if (stream->waited_through < work->number) stream->waited_through = work->number;
         free(work);
-        if (!succeeded) return false;
+        if (!succeeded) return stream;
     }
     if (stream->waited_through < number) stream->waited_through = number;
-    return true;
+    return NULL;
 }
 
-void wait_through(struct stream *stream, uint64_t number) {
+static void collect_and_report(struct stream *stream, uint64_t number, const struct stream *callers_own) {
     for (struct problem problem;;) {
-        bool is_done = collect(stream, number, &problem);
+        const struct stream *failed = collect(stream, number, &problem);
         release_unused_memory();
-        if (is_done) return;
+        if (!failed) return;
         unlock_check_device();
-        report(&problem, NOWHERE);
+        report_for_queue(&problem, failed == callers_own ? NULL : queue_with_stream(&check_device, failed));
         lock_check_device();
     }
 }
 
+void wait_through(struct stream *stream, uint64_t number) { collect_and_report(stream, number, NULL); }
+
 void wait_for_all_of(struct stream *stream) {
-    do wait_through(stream, latest_number);
+    do collect_and_report(stream, latest_number, stream);
     while (stream->queued.first || stream->unseen.first);
 }
 

@@ -70,9 +70,10 @@ void enqueue(struct work *work);
 // Runs and frees work whose stream is empty.
 bool run_at_once(struct work *work, struct problem *problem);
 
-// Runs a stream's work through that number. Lets go of the lock to report each failure.
+// Runs a stream's work through that number. Lets go of the lock to report each failure, whose status stays with the
+// queue that it came from.
 void wait_through(struct stream *stream, uint64_t number);
-// The same until the stream is empty.
+// The same until the stream is empty, except that the status of the stream's own failures goes to the calling thread.
 void wait_for_all_of(struct stream *stream);
 void run_ahead(struct stream *stream);
 void run_all_ahead(void);

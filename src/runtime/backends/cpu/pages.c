@@ -23,15 +23,16 @@ static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 static size_t mapping_alignment(size_t bytes) { return bytes >= HUGE_PAGE ? HUGE_PAGE : page_bytes(); }
 
 // With overcommit on, mmap would promise more than there is, and the process be killed when it touched it.
-static bool could_exist(size_t bytes) {
+static bool could_exist(const hd_device *device, size_t bytes) {
     struct sysinfo system;
-    return bytes < HUGE_PAGE || sysinfo(&system) != 0 || bytes / system.mem_unit <= system.totalram + system.totalswap;
+    size_t memory = device->properties.memory_bytes;
+    return bytes <= memory || sysinfo(&system) != 0 || (bytes - memory) / system.mem_unit < system.totalswap;
 }
 
 void *cpu_allocate(hd_device *device, hd_space space, size_t bytes) {
-    (void)device, (void)space;
+    (void)space;
     static atomic_size_t allocations;
-    if (!could_exist(bytes)) return NULL;
+    if (!could_exist(device, bytes)) return NULL;
     size_t page = page_bytes(), alignment = mapping_alignment(bytes);
     size_t offset = allocations++ % STAGGER_COUNT * STAGGER % alignment;
     size_t length = (offset + bytes + page - 1) / page * page, slack = alignment - page;
