@@ -29,6 +29,6 @@ typedef void hd_error_handler(const hd_error *error, void *context);
 
 // Sets the handler of the whole process. NULL restores the default, which prints "heddle: FILE:LINE: cause" to stderr
 // and exits with status 1.
-HD_API void hd_set_error_handler(hd_error_handler *handler, void *context);
+HD_IMPL_API void hd_set_error_handler(hd_error_handler *handler, void *context);
 
 #endif

@@ -14,11 +14,11 @@ typedef enum hd_space {
 
 // Uninitialised memory of the current device, aligned to 256. NULL, with no error, if it cannot be had.
 // 0 bytes give a pointer that can only be freed.
-HD_API void *hd_malloc(size_t bytes);
+HD_IMPL_API void *hd_malloc(size_t bytes);
 
 // The same, reachable from the host too. Wait before the host touches it.
-HD_API void *hd_malloc_unified(size_t bytes);
-HD_API void *hd_malloc_pinned(size_t bytes);
+HD_IMPL_API void *hd_malloc_unified(size_t bytes);
+HD_IMPL_API void *hd_malloc_pinned(size_t bytes);
 
 // `n` elements of type T, as a T *. NULL also if `n` is negative or the size overflows.
 #define hd_new(T, ...) HD_IMPL_NEW(HD_DEVICE, T, __VA_ARGS__)
@@ -26,14 +26,14 @@ HD_API void *hd_malloc_pinned(size_t bytes);
 
 // Returns at once; the memory is reused only after the work already in any queue is done. NULL is ignored. Any other
 // pointer that is not the start of a live allocation is an error.
-HD_API void hd_free(void *p);
+HD_IMPL_API void hd_free(void *p);
 
 // Copies in any direction, in the current queue's order. Ordinary host memory is done with on return, pinned memory
 // only after a wait. NULL, or a range that leaves its allocation, is an error unless `bytes` is 0.
-HD_API void hd_memcpy(void *destination, const void *source, size_t bytes);
+HD_IMPL_API void hd_memcpy(void *destination, const void *source, size_t bytes);
 
 // Sets every byte, in the current queue's order. Waits and fails as hd_memcpy does.
-HD_API void hd_memset(void *p, int byte, size_t bytes);
+HD_IMPL_API void hd_memset(void *p, int byte, size_t bytes);
 
 // hd_memcpy of `n` elements. Elements of two sizes are a compile error, and a negative `n` a run-time one.
 #define hd_copy(destination, source, ...) HD_IMPL_NAMED(HD_IMPL_COPY_ELEMENTS, destination, source, __VA_ARGS__)
@@ -46,16 +46,16 @@ HD_API void hd_memset(void *p, int byte, size_t bytes);
 #endif
 
 // The space of any address inside an allocation, and HD_HOST for all others.
-HD_API hd_space hd_space_of(const void *p) HD_IMPL_ADDRESS_ONLY;
+HD_IMPL_API hd_space hd_space_of(const void *p) HD_IMPL_ADDRESS_ONLY;
 
 // The device that such an allocation was made for, and NULL where hd_space_of gives HD_HOST.
-HD_API hd_device *hd_device_of(const void *p) HD_IMPL_ADDRESS_ONLY;
+HD_IMPL_API hd_device *hd_device_of(const void *p) HD_IMPL_ADDRESS_ONLY;
 
 // A direct call goes through a macro that adds its place, for error messages.
-HD_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line);
-HD_API void hd_impl_free(void *p, const char *file, int line);
-HD_API void hd_impl_memcpy(void *destination, const void *source, size_t bytes, const char *file, int line);
-HD_API void hd_impl_memset(void *p, int byte, size_t bytes, const char *file, int line);
+HD_IMPL_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line);
+HD_IMPL_API void hd_impl_free(void *p, const char *file, int line);
+HD_IMPL_API void hd_impl_memcpy(void *destination, const void *source, size_t bytes, const char *file, int line);
+HD_IMPL_API void hd_impl_memset(void *p, int byte, size_t bytes, const char *file, int line);
 
 #define hd_malloc(...) hd_impl_malloc(__VA_ARGS__, HD_DEVICE, HD_IMPL_HERE)
 #define hd_malloc_unified(...) hd_impl_malloc(__VA_ARGS__, HD_UNIFIED, HD_IMPL_HERE)

@@ -6,10 +6,10 @@
 #include "impl/base.h"
 
 // Opens a region in this thread. The name is copied.
-HD_API void hd_region_begin(const char *name);
+HD_IMPL_API void hd_region_begin(const char *name);
 
 // Closes this thread's innermost region, if it has one.
-HD_API void hd_region_end(void);
+HD_IMPL_API void hd_region_end(void);
 
 // A declaration that opens a region until its block is left, in any way but by longjmp.
 #define hd_region(...) HD_IMPL_NAMED(HD_IMPL_REGION, __VA_ARGS__)
@@ -23,8 +23,8 @@ HD_IMPL_INLINE void hd_impl_leave_region(const int *region) {
 }
 
 #ifdef HEDDLE_SERIAL
-HD_API void hd_region_begin(const char *name) { (void)name; }
-HD_API void hd_region_end(void) {}
+HD_IMPL_API void hd_region_begin(const char *name) { (void)name; }
+HD_IMPL_API void hd_region_end(void) {}
 #endif
 
 #endif

@@ -8,8 +8,7 @@ names='\b(hd|HD)_[A-Za-z0-9_]+'
 flags='--hd-[a-z][a-z-]*'
 settings='\bHEDDLE_[A-Z_]+'
 
-# HD_API only marks the headers' own declarations.
-public() { grep -viE 'hd.impl|^HD_API$|^HEDDLE(_.*)?_H$' | sort -u; }
+public() { grep -viE 'hd.impl|^HEDDLE(_.*)?_H$' | sort -u; }
 
 {
     find "$root/include" -name '*.h' -exec sed 's|//.*||; s|"[^"]*"||g' {} + | grep -oE "$names|$settings"

@@ -19,11 +19,11 @@ HD_IMPL_INLINE const char *hd_impl_label(const char *label) { return label ? lab
     "index %ld is out of bounds for dimension %d of the array '%.200s', which has %ld:%ld", index, dimension,          \
         hd_impl_label(label), lower, (lower) + ((extent) - 1)
 
-HD_API void hd_impl_refuse_index(const char *file, int line, const char *label, int dimension, long index, long lower,
-                                 long extent);
+HD_IMPL_API void hd_impl_refuse_index(const char *file, int line, const char *label, int dimension, long index,
+                                      long lower, long extent);
 
 // Where an access goes that a handler let go on.
-HD_API void *hd_impl_spare_element(size_t bytes);
+HD_IMPL_API void *hd_impl_spare_element(size_t bytes);
 
 #ifdef HD_IMPL_HDCC
 // A primitive. The label is a host address, which the device only hands back.

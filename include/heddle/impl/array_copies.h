@@ -143,7 +143,7 @@ HD_IMPL_INLINE bool hd_impl_copy_bytes(const struct hd_impl_array *array, struct
     return sent.start && received.start;
 }
 
-HD_API bool hd_impl_array_copy(const struct hd_impl_array *to, const struct hd_impl_array *from) {
+HD_IMPL_API bool hd_impl_array_copy(const struct hd_impl_array *to, const struct hd_impl_array *from) {
     for (int d = 0; d < to->rank; d++) {
         if (to->extent[d] == from->extent[d]) continue;
         char cause[HD_IMPL_MESSAGE_BYTES];
@@ -156,7 +156,7 @@ HD_API bool hd_impl_array_copy(const struct hd_impl_array *to, const struct hd_i
     return !hd_impl_size(to) || hd_impl_copy_bytes(to, hd_impl_bytes_of(to), hd_impl_bytes_of(from));
 }
 
-HD_API void hd_impl_array_clone(struct hd_impl_array *clone, const struct hd_impl_array *array, hd_space space) {
+HD_IMPL_API void hd_impl_array_clone(struct hd_impl_array *clone, const struct hd_impl_array *array, hd_space space) {
     clone->head->label = array->head->label;
     for (int d = 0; d < array->rank; d++) clone->lower[d] = array->lower[d], clone->extent[d] = array->extent[d];
     if (!hd_impl_find_strides(clone) || !hd_impl_allocate(clone, space) || hd_impl_array_copy(clone, array)) return;
@@ -175,7 +175,7 @@ HD_IMPL_INLINE void hd_impl_repack(struct hd_impl_packing *packing, bool unpacks
     hd_impl_array_copy(unpacks ? &array : &packed, unpacks ? &packed : &array);
 }
 
-HD_API struct hd_impl_packing hd_impl_array_pack(const struct hd_impl_array *array, bool writes) {
+HD_IMPL_API struct hd_impl_packing hd_impl_array_pack(const struct hd_impl_array *array, bool writes) {
     struct hd_impl_packing packing = {array->data, hd_impl_size(array), true, writes, NULL, *array, {0}, {0}};
     if (hd_impl_is_contiguous(array)) return packing;
     for (int d = 0; d < array->rank; d++) packing.extent[d] = array->extent[d], packing.stride[d] = array->stride[d];
@@ -186,7 +186,7 @@ HD_API struct hd_impl_packing hd_impl_array_pack(const struct hd_impl_array *arr
     return packing;
 }
 
-HD_API void hd_impl_array_unpack(struct hd_impl_packing *packing) {
+HD_IMPL_API void hd_impl_array_unpack(struct hd_impl_packing *packing) {
     if (packing->temporary && packing->writes) hd_impl_repack(packing, true);
     hd_impl_free_storage(packing->temporary);
 }

@@ -24,16 +24,16 @@ struct hd_impl_packing {
     long extent[HD_IMPL_MOST_DIMENSIONS], stride[HD_IMPL_MOST_DIMENSIONS];
 };
 
-HD_API const char *hd_impl_keep_label(const char *label);
-HD_API void hd_impl_free_storage(struct hd_impl_storage *storage);
-HD_API void hd_impl_array_new(struct hd_impl_array *array, const char *label, hd_space space,
-                              const hd_indices *dimensions);
-HD_API bool hd_impl_array_copy(const struct hd_impl_array *to, const struct hd_impl_array *from);
-HD_API void hd_impl_array_clone(struct hd_impl_array *clone, const struct hd_impl_array *array, hd_space space);
-HD_API bool hd_impl_array_resize(struct hd_impl_array *array, long n);
-HD_API bool hd_impl_array_append(struct hd_impl_array *array, const void *elements, long n);
-HD_API struct hd_impl_packing hd_impl_array_pack(const struct hd_impl_array *array, bool writes);
-HD_API void hd_impl_array_unpack(struct hd_impl_packing *packing);
+HD_IMPL_API const char *hd_impl_keep_label(const char *label);
+HD_IMPL_API void hd_impl_free_storage(struct hd_impl_storage *storage);
+HD_IMPL_API void hd_impl_array_new(struct hd_impl_array *array, const char *label, hd_space space,
+                                   const hd_indices *dimensions);
+HD_IMPL_API bool hd_impl_array_copy(const struct hd_impl_array *to, const struct hd_impl_array *from);
+HD_IMPL_API void hd_impl_array_clone(struct hd_impl_array *clone, const struct hd_impl_array *array, hd_space space);
+HD_IMPL_API bool hd_impl_array_resize(struct hd_impl_array *array, long n);
+HD_IMPL_API bool hd_impl_array_append(struct hd_impl_array *array, const void *elements, long n);
+HD_IMPL_API struct hd_impl_packing hd_impl_array_pack(const struct hd_impl_array *array, bool writes);
+HD_IMPL_API void hd_impl_array_unpack(struct hd_impl_packing *packing);
 
 HD_IMPL_INLINE void hd_impl_must_be_writable(void *elements) { (void)elements; }
 

@@ -21,7 +21,7 @@ enum { HD_IMPL_ALIGNMENT = 256, HD_IMPL_MESSAGE_BYTES = 640, HD_IMPL_LABEL_LISTS
 HD_IMPL_INLINE char *hd_impl_align(void *p) { return (char *)p + (-(uintptr_t)p & (HD_IMPL_ALIGNMENT - 1)); }
 
 // A kernel's failure may name a label after its array is gone, so each distinct text is kept until exit.
-HD_API const char *hd_impl_keep_label(const char *label) {
+HD_IMPL_API const char *hd_impl_keep_label(const char *label) {
     static struct entry {
         struct entry *next;
     } *lists[HD_IMPL_LABEL_LISTS];
@@ -38,15 +38,15 @@ HD_API const char *hd_impl_keep_label(const char *label) {
     return (const char *)(entry + 1);
 }
 
-HD_API void hd_impl_refuse_index(const char *file, int line, const char *label, int dimension, long index, long lower,
-                                 long extent) {
+HD_IMPL_API void hd_impl_refuse_index(const char *file, int line, const char *label, int dimension, long index,
+                                      long lower, long extent) {
     char cause[HD_IMPL_MESSAGE_BYTES];
     (void)snprintf(cause, sizeof cause, HD_IMPL_INDEX_MISTAKE(label, dimension, index, lower, extent));
     hd_impl_invalid(cause, file, line);
 }
 
 // Nothing says when the access is over, so a large element is never freed.
-HD_API void *hd_impl_spare_element(size_t bytes) {
+HD_IMPL_API void *hd_impl_spare_element(size_t bytes) {
     static char spare[4096];
     if (bytes > sizeof spare - HD_IMPL_ALIGNMENT) return hd_impl_align(calloc(1, bytes + HD_IMPL_ALIGNMENT));
     return __builtin_memset(hd_impl_align(spare), 0, bytes);
@@ -76,7 +76,7 @@ HD_IMPL_INLINE struct hd_impl_storage *hd_impl_new_storage(const struct hd_impl_
     return NULL;
 }
 
-HD_API void hd_impl_free_storage(struct hd_impl_storage *storage) {
+HD_IMPL_API void hd_impl_free_storage(struct hd_impl_storage *storage) {
     if (storage && storage->space != HD_HOST) hd_impl_free(storage->start, "", 0);
     free(storage);
 }
@@ -98,8 +98,8 @@ HD_IMPL_INLINE bool hd_impl_allocate(struct hd_impl_array *array, hd_space space
     return true;
 }
 
-HD_API void hd_impl_array_new(struct hd_impl_array *array, const char *label, hd_space space,
-                              const hd_indices *dimensions) {
+HD_IMPL_API void hd_impl_array_new(struct hd_impl_array *array, const char *label, hd_space space,
+                                   const hd_indices *dimensions) {
     array->head->label = hd_impl_keep_label(label);
     if (hd_impl_lay_out(array, dimensions)) hd_impl_allocate(array, space);
 }
@@ -132,12 +132,12 @@ HD_IMPL_INLINE bool hd_impl_set_extent(struct hd_impl_array *array, long n, cons
     return true;
 }
 
-HD_API bool hd_impl_array_resize(struct hd_impl_array *array, long n) {
+HD_IMPL_API bool hd_impl_array_resize(struct hd_impl_array *array, long n) {
     if (n >= 0) return hd_impl_set_extent(array, n, NULL, 0);
     return hd_impl_invalid("hd_array_resize: the extent is negative", array->file, array->line), false;
 }
 
-HD_API bool hd_impl_array_append(struct hd_impl_array *array, const void *elements, long n) {
+HD_IMPL_API bool hd_impl_array_append(struct hd_impl_array *array, const void *elements, long n) {
     const char *cause = n < 0            ? "hd_array_append: the count is negative"
                         : n && !elements ? "hd_array_append: the pointer is null, and the count is not 0"
                         : n > __LONG_MAX__ - *array->extent ? "the array's size in bytes overflows"

@@ -21,9 +21,9 @@
 
 // Declares a function of the runtime.
 #ifdef HEDDLE_SERIAL
-#define HD_API static inline __attribute__((unused))
+#define HD_IMPL_API static inline __attribute__((unused))
 #else
-#define HD_API HD_IMPL_EXTERN __attribute__((visibility("default")))
+#define HD_IMPL_API HD_IMPL_EXTERN __attribute__((visibility("default")))
 #endif
 
 // Without debug information of their own, these helpers take their caller's line in hdcc's messages.
@@ -71,7 +71,7 @@
 #endif
 
 // Reports a wrong argument. In a kernel, that ends the kernel.
-HD_API void hd_impl_invalid(const char *cause, const char *file, int line);
-HD_API void hd_impl_out_of_memory(const char *cause, const char *file, int line);
+HD_IMPL_API void hd_impl_invalid(const char *cause, const char *file, int line);
+HD_IMPL_API void hd_impl_out_of_memory(const char *cause, const char *file, int line);
 
 #endif

@@ -17,7 +17,7 @@ struct hd_impl_tally {
 
 #ifndef HEDDLE_SERIAL
 // As hd_impl_next_piece, for a work whose first range is the counts. Clears them, and plans each piece's launch.
-HD_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *tally);
+HD_IMPL_API bool hd_impl_next_tally(struct hd_impl_work *work, struct hd_impl_tally *tally);
 #endif
 
 // The bin of an integer of any type, or -1.

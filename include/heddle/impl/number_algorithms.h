@@ -9,26 +9,26 @@
 
 #ifndef HEDDLE_SERIAL
 // A value comes in the type that C would compare in, and `common` is that type for two ranges.
-HD_API long hd_impl_count(const void *p, long n, int type, const void *value, int value_type, const char *file,
-                          int line);
-HD_API long hd_impl_find(const void *p, long n, int type, const void *value, int value_type, const char *file,
-                         int line);
-HD_API long hd_impl_bound(bool is_upper, const void *p, long n, int type, const void *value, int value_type,
-                          const char *file, int line);
-HD_API long hd_impl_mismatch(const char *name, const void *a, int a_type, const void *b, int b_type, int common, long n,
-                             const char *file, int line);
-HD_API int hd_impl_compare(const void *a, int a_type, const void *b, int b_type, int common, long n, const char *file,
-                           int line);
-HD_API void hd_impl_sum(const void *p, long n, int type, void *sum, const char *file, int line);
-HD_API long hd_impl_extreme(bool is_greatest, const void *p, long n, int type, const char *file, int line);
-HD_API void hd_impl_fill(const char *name, void *p, long n, size_t bytes, const void *value, const char *file,
-                         int line);
-// Takes the first element both ways, and uses the one that suits the type.
-HD_API void hd_impl_iota(void *p, long n, int type, uint64_t integer, double real, const char *file, int line);
-HD_API void hd_impl_reverse(void *p, long n, size_t bytes, const char *file, int line);
-// Gives whether the calling thread may work on both ranges, and otherwise reports why.
-HD_API bool hd_impl_cpu_reaches(const char *name, const void *a, size_t a_bytes, const void *b, size_t b_bytes, long n,
+HD_IMPL_API long hd_impl_count(const void *p, long n, int type, const void *value, int value_type, const char *file,
+                               int line);
+HD_IMPL_API long hd_impl_find(const void *p, long n, int type, const void *value, int value_type, const char *file,
+                              int line);
+HD_IMPL_API long hd_impl_bound(bool is_upper, const void *p, long n, int type, const void *value, int value_type,
+                               const char *file, int line);
+HD_IMPL_API long hd_impl_mismatch(const char *name, const void *a, int a_type, const void *b, int b_type, int common,
+                                  long n, const char *file, int line);
+HD_IMPL_API int hd_impl_compare(const void *a, int a_type, const void *b, int b_type, int common, long n,
                                 const char *file, int line);
+HD_IMPL_API void hd_impl_sum(const void *p, long n, int type, void *sum, const char *file, int line);
+HD_IMPL_API long hd_impl_extreme(bool is_greatest, const void *p, long n, int type, const char *file, int line);
+HD_IMPL_API void hd_impl_fill(const char *name, void *p, long n, size_t bytes, const void *value, const char *file,
+                              int line);
+// Takes the first element both ways, and uses the one that suits the type.
+HD_IMPL_API void hd_impl_iota(void *p, long n, int type, uint64_t integer, double real, const char *file, int line);
+HD_IMPL_API void hd_impl_reverse(void *p, long n, size_t bytes, const char *file, int line);
+// Gives whether the calling thread may work on both ranges, and otherwise reports why.
+HD_IMPL_API bool hd_impl_cpu_reaches(const char *name, const void *a, size_t a_bytes, const void *b, size_t b_bytes,
+                                     long n, const char *file, int line);
 #endif
 
 // Makes `call`, or runs the statement that follows. No kernel is precompiled for a type as wide as `widest`'s may be.

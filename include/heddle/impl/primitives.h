@@ -39,9 +39,9 @@ __attribute__((nothrow)) uint64_t hd_impl_fold_word(uint64_t value, uint64_t neu
 #endif
 
 // An error in host code; hdcc refuses it in an hd_for kernel and removes it from the others.
-HD_API void hd_impl_launch_only(const char *name, const char *file, int line);
+HD_IMPL_API void hd_impl_launch_only(const char *name, const char *file, int line);
 
 // The warp size of the current device.
-HD_API int hd_impl_current_warp_size(void);
+HD_IMPL_API int hd_impl_current_warp_size(void);
 
 #endif

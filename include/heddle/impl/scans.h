@@ -6,8 +6,8 @@
 #include "scan_order.h"
 
 #ifndef HEDDLE_SERIAL
-HD_API void hd_impl_scan(bool is_exclusive, void *to, int to_type, const void *from, int from_type, long n,
-                         const char *file, int line);
+HD_IMPL_API void hd_impl_scan(bool is_exclusive, void *to, int to_type, const void *from, int from_type, long n,
+                              const char *file, int line);
 #endif
 
 #define HD_IMPL_IS_FLOATING(value) (HD_IMPL_CLASS(value) == HD_IMPL_REAL || HD_IMPL_CLASS(value) == HD_IMPL_COMPLEX)

@@ -19,11 +19,11 @@ struct hd_impl_selection {
 
 #ifndef HEDDLE_SERIAL
 // Gives whether to launch the kernel for this piece, or to launch it again. Once not, `appended` is set.
-HD_API bool hd_impl_select(struct hd_impl_work *work, struct hd_impl_selection *selection);
+HD_IMPL_API bool hd_impl_select(struct hd_impl_work *work, struct hd_impl_selection *selection);
 
-HD_API long hd_impl_unique(void *p, long n, int type, const char *file, int line);
-HD_API long hd_impl_reduce_by_key(void *run_keys, void *run_sums, int sum_type, const void *keys, int key_type,
-                                  const void *values, int value_type, long n, const char *file, int line);
+HD_IMPL_API long hd_impl_unique(void *p, long n, int type, const char *file, int line);
+HD_IMPL_API long hd_impl_reduce_by_key(void *run_keys, void *run_sums, int sum_type, const void *keys, int key_type,
+                                       const void *values, int value_type, long n, const char *file, int line);
 #endif
 
 #ifdef HD_IMPL_HDCC

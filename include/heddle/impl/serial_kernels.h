@@ -124,7 +124,7 @@ HD_IMPL_INLINE void hd_impl_serial_close(struct hd_impl_serial_scope *scope) {
 
 #define HD_IMPL_SHARED static __thread
 
-HD_API void hd_impl_launch_only(const char *name, const char *file, int line) {
+HD_IMPL_API void hd_impl_launch_only(const char *name, const char *file, int line) {
     if (hd_impl_thread.launch) return;
     char cause[160];
     (void)snprintf(cause, sizeof cause, "%.40s was called in %s; it works only inside hd_launch or hd_eval", name,
@@ -132,7 +132,7 @@ HD_API void hd_impl_launch_only(const char *name, const char *file, int line) {
     hd_impl_invalid(cause, file, line);
 }
 
-HD_API int hd_impl_current_warp_size(void) { return 1; }
+HD_IMPL_API int hd_impl_current_warp_size(void) { return 1; }
 
 // Outside a launch these are reached only after hd_impl_launch_only has reported the mistake.
 HD_IMPL_INLINE long hd_impl_block_idx(int axis) {

@@ -52,7 +52,7 @@ HD_IMPL_INLINE bool hd_impl_serial_insert(struct hd_impl_serial_allocation alloc
     return true;
 }
 
-HD_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
+HD_IMPL_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
     if (!hd_impl_serial_has_device(file, line) || bytes > (size_t)PTRDIFF_MAX - 256) return NULL;
     char *from_malloc = (char *)malloc(bytes + 256);
     if (!from_malloc) return NULL;
@@ -66,7 +66,7 @@ HD_API void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int 
     return NULL;
 }
 
-HD_API void hd_impl_free(void *p, const char *file, int line) {
+HD_IMPL_API void hd_impl_free(void *p, const char *file, int line) {
     if (!p) return;
     void *from_malloc = NULL;
     hd_impl_serial_lock();
@@ -81,7 +81,7 @@ HD_API void hd_impl_free(void *p, const char *file, int line) {
     else hd_impl_invalid("hd_free: the pointer is not the start of an allocation, or was already freed", file, line);
 }
 
-HD_API hd_space hd_space_of(const void *p) {
+HD_IMPL_API hd_space hd_space_of(const void *p) {
     hd_impl_serial_lock();
     const struct hd_impl_serial_allocation *found = hd_impl_serial_find((uintptr_t)p);
     hd_space space = found ? found->space : HD_HOST;
@@ -89,7 +89,9 @@ HD_API hd_space hd_space_of(const void *p) {
     return space;
 }
 
-HD_API hd_device *hd_device_of(const void *p) { return hd_space_of(p) == HD_HOST ? NULL : &hd_impl_process.device; }
+HD_IMPL_API hd_device *hd_device_of(const void *p) {
+    return hd_space_of(p) == HD_HOST ? NULL : &hd_impl_process.device;
+}
 
 HD_IMPL_INLINE bool hd_impl_serial_fits(uintptr_t address, size_t bytes) {
     hd_impl_serial_lock();
@@ -99,7 +101,7 @@ HD_IMPL_INLINE bool hd_impl_serial_fits(uintptr_t address, size_t bytes) {
     return bytes <= room;
 }
 
-HD_API void hd_impl_memcpy(void *destination, const void *source, size_t bytes, const char *file, int line) {
+HD_IMPL_API void hd_impl_memcpy(void *destination, const void *source, size_t bytes, const char *file, int line) {
     if (!bytes) return;
     if (!destination || !source) hd_impl_invalid("hd_memcpy: a pointer is NULL", file, line);
     else if (bytes > (size_t)PTRDIFF_MAX || !hd_impl_serial_fits((uintptr_t)destination, bytes) ||
@@ -108,7 +110,7 @@ HD_API void hd_impl_memcpy(void *destination, const void *source, size_t bytes, 
     else __builtin_memmove(destination, source, bytes);
 }
 
-HD_API void hd_impl_memset(void *p, int byte, size_t bytes, const char *file, int line) {
+HD_IMPL_API void hd_impl_memset(void *p, int byte, size_t bytes, const char *file, int line) {
     if (!bytes) return;
     if (!p) hd_impl_invalid("hd_memset: the pointer is NULL", file, line);
     else if (bytes > (size_t)PTRDIFF_MAX || !hd_impl_serial_fits((uintptr_t)p, bytes))

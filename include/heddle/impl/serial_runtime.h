@@ -21,26 +21,26 @@ HD_IMPL_INLINE void *hd_impl_serial_new_handle(size_t bytes, const char *file, i
     return handle;
 }
 
-HD_API int hd_device_count(void) { return 1; }
+HD_IMPL_API int hd_device_count(void) { return 1; }
 
-HD_API hd_device *hd_device_at(int k) { return k == 0 ? &hd_impl_process.device : NULL; }
+HD_IMPL_API hd_device *hd_device_at(int k) { return k == 0 ? &hd_impl_process.device : NULL; }
 
-HD_API hd_device *hd_device_find(const char *name) {
+HD_IMPL_API hd_device *hd_device_find(const char *name) {
     return name && hd_impl_serial_names_cpu(name) ? &hd_impl_process.device : NULL;
 }
 
-HD_API const char *hd_backend_at(int k) { return k == 0 ? "cpu" : NULL; }
+HD_IMPL_API const char *hd_backend_at(int k) { return k == 0 ? "cpu" : NULL; }
 
-HD_API const char *hd_backend_unavailable(int k) {
+HD_IMPL_API const char *hd_backend_unavailable(int k) {
     (void)k;
     return NULL;
 }
 
-HD_API hd_device *hd_impl_current_device(const char *file, int line) {
+HD_IMPL_API hd_device *hd_impl_current_device(const char *file, int line) {
     return hd_impl_serial_has_device(file, line) ? &hd_impl_process.device : NULL;
 }
 
-HD_API const hd_device_properties *hd_impl_device_info(const hd_device *device, const char *file, int line) {
+HD_IMPL_API const hd_device_properties *hd_impl_device_info(const hd_device *device, const char *file, int line) {
     if (!hd_impl_serial_given(device, "hd_device_info: the device is NULL", file, line)) return NULL;
     hd_device_properties properties = {
         "cpu", "serial", 1, 1, HD_IMPL_SERIAL_SHARED_BYTES, 1, hd_impl_serial_memory_bytes(), 0, ""};
@@ -50,16 +50,16 @@ HD_API const hd_device_properties *hd_impl_device_info(const hd_device *device, 
     return &device->properties;
 }
 
-HD_API hd_queue *hd_impl_default_queue(hd_device *device, const char *file, int line) {
+HD_IMPL_API hd_queue *hd_impl_default_queue(hd_device *device, const char *file, int line) {
     return hd_impl_serial_given(device, "hd_default_queue: the device is NULL", file, line) ? &device->queue : NULL;
 }
 
-HD_API hd_queue *hd_impl_queue_new(hd_device *device, const char *file, int line) {
+HD_IMPL_API hd_queue *hd_impl_queue_new(hd_device *device, const char *file, int line) {
     if (!hd_impl_serial_given(device, "hd_queue_new: the device is NULL", file, line)) return NULL;
     return (hd_queue *)hd_impl_serial_new_handle(sizeof(hd_queue), file, line);
 }
 
-HD_API void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
+HD_IMPL_API void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
     if (queue == &hd_impl_process.device.queue) {
         hd_impl_invalid("hd_queue_free: a default queue cannot be freed", file, line);
         return;
@@ -68,30 +68,30 @@ HD_API void hd_impl_queue_free(hd_queue *queue, const char *file, int line) {
     free(queue);
 }
 
-HD_API hd_queue *hd_impl_current_queue(const char *file, int line) {
+HD_IMPL_API hd_queue *hd_impl_current_queue(const char *file, int line) {
     return hd_impl_serial_has_device(file, line) ? hd_impl_serial_queue() : NULL;
 }
 
-HD_API hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
+HD_IMPL_API hd_queue *hd_impl_use_queue(hd_queue *queue, const char *file, int line) {
     (void)file, (void)line;
     hd_queue *previous = hd_impl_serial_queue();
     hd_impl_thread.queue = queue;
     return previous;
 }
 
-HD_API void *hd_impl_queue_native(hd_queue *queue, const char *file, int line) {
+HD_IMPL_API void *hd_impl_queue_native(hd_queue *queue, const char *file, int line) {
     hd_impl_serial_given(queue, "hd_queue_native: the queue is NULL", file, line);
     return NULL;
 }
 
-HD_API hd_queue *hd_impl_queue_wrap(hd_device *device, void *stream, const char *file, int line) {
+HD_IMPL_API hd_queue *hd_impl_queue_wrap(hd_device *device, void *stream, const char *file, int line) {
     if (!hd_impl_serial_given(device, "hd_queue_wrap: the device is NULL", file, line)) return NULL;
     if (!stream) return hd_impl_queue_new(device, file, line);
     hd_impl_invalid("hd_queue_wrap: the cpu device has no streams, so the stream must be NULL", file, line);
     return NULL;
 }
 
-HD_API hd_status hd_impl_wait(const char *file, int line) {
+HD_IMPL_API hd_status hd_impl_wait(const char *file, int line) {
     (void)file, (void)line;
     hd_impl_serial_lock();
     hd_status status = hd_impl_serial_queue()->status;
@@ -100,7 +100,7 @@ HD_API hd_status hd_impl_wait(const char *file, int line) {
     return status;
 }
 
-HD_API hd_event *hd_impl_event_record(const char *file, int line) {
+HD_IMPL_API hd_event *hd_impl_event_record(const char *file, int line) {
     hd_event *event = (hd_event *)hd_impl_serial_new_handle(sizeof(hd_event), file, line);
     // Strict ISO C has no monotonic clock.
 #ifdef CLOCK_MONOTONIC
@@ -111,21 +111,21 @@ HD_API hd_event *hd_impl_event_record(const char *file, int line) {
     return event;
 }
 
-HD_API void hd_impl_queue_after(hd_queue *queue, hd_event *event, const char *file, int line) {
+HD_IMPL_API void hd_impl_queue_after(hd_queue *queue, hd_event *event, const char *file, int line) {
     if (hd_impl_serial_given(queue, "hd_queue_after: the queue is NULL", file, line))
         hd_impl_serial_given(event, "hd_queue_after: the event is NULL", file, line);
 }
 
-HD_API void hd_impl_event_wait(hd_event *event, const char *file, int line) {
+HD_IMPL_API void hd_impl_event_wait(hd_event *event, const char *file, int line) {
     hd_impl_serial_given(event, "hd_event_wait: the event is NULL", file, line);
 }
 
-HD_API double hd_impl_event_seconds(hd_event *start, hd_event *end, const char *file, int line) {
+HD_IMPL_API double hd_impl_event_seconds(hd_event *start, hd_event *end, const char *file, int line) {
     if (!hd_impl_serial_given(start ? end : NULL, "hd_event_seconds: the event is NULL", file, line)) return 0;
     return (double)(end->time.tv_sec - start->time.tv_sec) + (double)(end->time.tv_nsec - start->time.tv_nsec) / 1e9;
 }
 
-HD_API void hd_event_free(hd_event *event) { free(event); }
+HD_IMPL_API void hd_event_free(hd_event *event) { free(event); }
 
 #include "plain_functions.h"
 

@@ -73,7 +73,7 @@ HD_IMPL_INLINE hd_queue *hd_impl_serial_queue(void) {
     return hd_impl_thread.queue ? hd_impl_thread.queue : &hd_impl_process.device.queue;
 }
 
-HD_API void hd_set_error_handler(hd_error_handler *handler, void *context) {
+HD_IMPL_API void hd_set_error_handler(hd_error_handler *handler, void *context) {
     hd_impl_serial_lock();
     hd_impl_process.handler = handler;
     hd_impl_process.context = context;
@@ -106,11 +106,11 @@ HD_IMPL_INLINE void hd_impl_serial_fail(hd_status status, const char *cause, con
     hd_impl_thread.launch = launch;
 }
 
-HD_API void hd_impl_invalid(const char *cause, const char *file, int line) {
+HD_IMPL_API void hd_impl_invalid(const char *cause, const char *file, int line) {
     hd_impl_serial_fail(hd_impl_thread.in_kernel ? HD_ERROR_KERNEL : HD_ERROR_INVALID, cause, file, line);
 }
 
-HD_API void hd_impl_out_of_memory(const char *cause, const char *file, int line) {
+HD_IMPL_API void hd_impl_out_of_memory(const char *cause, const char *file, int line) {
     hd_impl_serial_fail(HD_ERROR_OUT_OF_MEMORY, cause, file, line);
 }
 

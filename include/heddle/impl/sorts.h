@@ -8,10 +8,10 @@
 
 #ifndef HEDDLE_SERIAL
 // There are no values if their size is 0.
-HD_API void hd_impl_sort(const char *name, void *keys, int type, void *values, size_t value_bytes, long n,
-                         const char *file, int line);
+HD_IMPL_API void hd_impl_sort(const char *name, void *keys, int type, void *values, size_t value_bytes, long n,
+                              const char *file, int line);
 // The same within a work of one piece.
-HD_API void hd_impl_sort_piece(struct hd_impl_work *work, void *keys, int type, void *values, size_t value_bytes);
+HD_IMPL_API void hd_impl_sort_piece(struct hd_impl_work *work, void *keys, int type, void *values, size_t value_bytes);
 #endif
 
 // What one thread moves while it sorts.

@@ -62,14 +62,14 @@ struct hd_impl_work {
 
 #ifndef HEDDLE_SERIAL
 // Finishes the last piece and prepares the next. Gives false, with the thread's own queue current, if there is none.
-HD_API bool hd_impl_next_piece(struct hd_impl_work *work);
+HD_IMPL_API bool hd_impl_next_piece(struct hd_impl_work *work);
 
 // Memory of the work's device, freed when the work ends; a work may ask up to eight times. If there is not enough,
 // reports that, ends the work with nothing of this piece copied back, and gives NULL.
-HD_API void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes);
+HD_IMPL_API void *hd_impl_temporary(struct hd_impl_work *work, size_t bytes);
 
 // Whether one device reaches both without a buffer.
-HD_API bool hd_impl_share_device(const void *a, const void *b);
+HD_IMPL_API bool hd_impl_share_device(const void *a, const void *b);
 #else
 #define hd_impl_share_device(a, b) true
 #endif
