@@ -21,6 +21,10 @@ struct hd_device {
     const char *chip;       // NULL, or the ARCH of its target, as in hip:ARCH
     bool allocates_slowly;  // so its pool keeps more
     bool must_be_named;     // it is never the default
+    // Unless NULL, the device has no unified or pinned memory for the program, because it lacks this.
+    const char *lack_for_sharing;
+    // Unified memory goes to and from the device by whole regions, so a region holds only one block.
+    bool moves_whole_regions;
 
     hd_device *next; // among the open devices
     hd_queue *default_queue;

@@ -5,6 +5,14 @@
 #include "queues.h"
 #include "whereabouts.h"
 
+static bool can_allocate(hd_device *device, hd_space space, struct problem *problem) {
+    if (space != HD_DEVICE && device->lack_for_sharing)
+        return fail(problem, HD_ERROR_DEVICE,
+                    "%s:%d has no unified or pinned memory, because it lacks %s; use hd_new and hd_copy",
+                    device->properties.backend, device->properties.index, device->lack_for_sharing);
+    return !device->backend->prepare || device->backend->prepare(device, problem);
+}
+
 void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
     struct place place = {file, line};
     struct problem problem;
@@ -13,8 +21,7 @@ void *hd_impl_malloc(size_t bytes, hd_space space, const char *file, int line) {
     hd_device *device = queue->device;
     void *p = NULL;
     if (device->backend->allocator) p = device->backend->allocator->allocate(space, bytes, place);
-    else if (!device->backend->prepare || device->backend->prepare(device, &problem))
-        p = pool_allocate(device->pool, space, bytes);
+    else if (can_allocate(device, space, &problem)) p = pool_allocate(device->pool, space, bytes);
     else report(&problem, place);
     if (profile_is_on && p) profile_memory(device, space, (ptrdiff_t)bytes);
     return p;

@@ -114,7 +114,8 @@ static void free_retired_blocks(struct pool *pool) {
 
 static struct region *add_region(struct pool *pool, hd_space space, size_t block_bytes) {
     const struct backend *backend = pool->device->backend;
-    size_t count = block_bytes < SHARED_REGION_BYTES ? SHARED_REGION_BYTES / block_bytes : 1;
+    bool may_share = space != HD_UNIFIED || !pool->device->moves_whole_regions;
+    size_t count = may_share && block_bytes < SHARED_REGION_BYTES ? SHARED_REGION_BYTES / block_bytes : 1;
     struct region *region = calloc(1, sizeof *region + count * sizeof(struct block));
     if (!region) return NULL;
     region->device = pool->device;

@@ -19,15 +19,29 @@ if(NOT has_opencl_runtime)
   return()
 endif()
 
-add_library(opencl-disguise MODULE disguise.c)
+add_library(opencl-disguise MODULE disguise.c arc.c strict_svm.c)
 target_include_directories(opencl-disguise PRIVATE ${OPENCL_INCLUDE_DIRS})
 set_target_properties(opencl-disguise PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-foreach(name devices beside)
+foreach(name beside devices memory several)
   hdcc_program(test-opencl-${name} SOURCES ${name}.c LINK ${OPENCL_LINK_LIBRARIES} DEPENDS opencl-disguise
                FLAGS -O1 -D_GNU_SOURCE --hd-targets=opencl --hd-cpu-isa=baseline ${OPENCL_CFLAGS}
                      "-I${CMAKE_CURRENT_SOURCE_DIR}/../support")
   add_dependencies(tests test-opencl-${name})
-  opencl_test(opencl/${name} intel COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/test-opencl-${name}")
 endforeach()
-set_property(TEST opencl/devices APPEND PROPERTY ENVIRONMENT "${opencl_disguise}")
+
+set(program "${CMAKE_CURRENT_BINARY_DIR}/programs/test-opencl")
+opencl_test(opencl/beside intel COMMAND ${program}-beside)
+opencl_test(opencl/devices intel DISGUISE COMMAND ${program}-devices)
+opencl_test(opencl/memory-coarse intel DISGUISE SVM=coarse COMMAND ${program}-memory)
+opencl_test(opencl/memory-atomic intel DISGUISE SVM=atomic COMMAND ${program}-memory)
+opencl_test(opencl/memory-fine intel SLOW DISGUISE SVM=fine COMMAND ${program}-memory)
+foreach(grain coarse fine atomic)
+  opencl_test(opencl/memory-${grain}-pocl pocl SLOW DISGUISE SVM=${grain} COMMAND ${program}-memory)
+endforeach()
+
+opencl_test(opencl/several-drivers "intel;pocl" SLOW COMMAND ${program}-several)
+opencl_test(opencl/several-drivers-as-gpus "intel;pocl" SLOW DISGUISE AS_GPU=1 COMMAND ${program}-several)
+opencl_test(opencl/several-pocl pocl SLOW SETTINGS "POCL_DEVICES=cpu cpu" COMMAND ${program}-several)
+opencl_test(opencl/several-pocl-svm pocl SLOW SETTINGS "POCL_DEVICES=cpu cpu" DISGUISE SVM=atomic
+            COMMAND ${program}-several)

@@ -17,11 +17,25 @@ static void a_cpu_is_never_the_default(void) {
     CHECK_CONTAINS(run_in_child(name_device).output, "opencl");
 }
 
-static void an_unfit_device_is_left_out(const char *hidden, const char *words) {
-    setenv("DISGUISE_HIDES", hidden, true);
-    struct outcome outcome = run_in_child(name_device);
+static const char *setting, *value;
+
+static void name_device_if_named(void) {
+    setenv(setting, value, true);
+    name_device();
+}
+
+static void name_default_device(void) {
+    unsetenv("HEDDLE_DEVICE");
+    setenv("DISGUISE_AS_GPU", "1", true);
+    name_device_if_named();
+}
+
+static void an_unfit_device_is_left_out(const char *unfit_setting, const char *unfit_value, const char *words) {
+    setting = unfit_setting, value = unfit_value;
+    struct outcome outcome = run_in_child(name_device_if_named);
     CHECK(outcome.status != 0);
     CHECK_CONTAINS(outcome.errors, words);
+    CHECK_CONTAINS(run_in_child(name_default_device).output, "cpu");
 }
 
 static void with_doubles(long *x) {
@@ -68,8 +82,9 @@ static void refuse_one_kernel(void) {
 
 int main(void) {
     a_cpu_is_never_the_default();
-    an_unfit_device_is_left_out("SPIR-V", "lacks SPIR-V 1.2");
-    an_unfit_device_is_left_out("cl_intel_unified_shared_memory", "lacks unified shared memory");
+    an_unfit_device_is_left_out("DISGUISE_HIDES", "SPIR-V", "lacks SPIR-V 1.2");
+    an_unfit_device_is_left_out("DISGUISE_SVM", "none", "lacks both shared virtual memory and");
+    an_unfit_device_is_left_out("OCL_ICD_VENDORS", "/dev/null", "the OpenCL loader finds no driver");
     for (lacking = needs; lacking < needs + LENGTH(needs); lacking++) {
         setenv("DISGUISE_HIDES", lacking->extension, true);
         struct outcome outcome = run_in_child(refuse_one_kernel);

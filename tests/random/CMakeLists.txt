@@ -31,7 +31,7 @@ foreach(seed RANGE 1 12)
   endif()
   opencl_test(random/${seed}-opencl intel ${pace} COMMAND heddle-random --devices opencl ${seed})
 endforeach()
-opencl_test(random/14-opencl-as-gpu intel SLOW AS_GPU COMMAND heddle-random --devices opencl 14)
+opencl_test(random/14-opencl-as-gpu intel SLOW DISGUISE AS_GPU=1 COMMAND heddle-random --devices opencl 14)
 
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.
 set(seeds 1 2 3 4 5 6)

@@ -5,6 +5,9 @@
 
 // Before a launch. Needs a visit to the GPU and the stream's lock.
 bool prepare_channel(struct stream *stream, struct channel *channel, bool prints, struct problem *problem);
+// After it, likewise. Sees that what the kernel leaves in a mailbox reaches the host.
+bool fetch_reports(struct stream *stream, struct channel *channel, const struct launch *launch,
+                   struct problem *problem);
 
 // May be asked while kernels run.
 bool has_failure(const struct channel *channel);

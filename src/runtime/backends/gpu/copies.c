@@ -12,7 +12,7 @@ static bool queued(struct stream *stream, driver_result result, const char *task
     return succeeded(stream->gpu, result, task, problem);
 }
 
-static bool copy_bytes(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem) {
+bool copy_bytes(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem) {
     return queued(stream,
                   stream->gpu->driver->call.copy((device_address)to, (device_address)from, bytes, stream->handle),
                   "copy", problem);
@@ -52,10 +52,12 @@ bool upload(struct stream *stream, void *to, const void *from, size_t bytes, str
     return true;
 }
 
-// One end of a copy. To the driver, the memory of another back end is ordinary host memory.
+// One end of a copy. To the driver, the memory of another back end or family is ordinary host memory.
 static struct whereabouts find_end(const struct gpu *gpu, const void *p) {
     struct whereabouts end = locate((uintptr_t)p);
     if (!end.owner || end.owner->backend != gpu->device.backend) return (struct whereabouts){.space = HD_HOST};
+    if (end.space != HD_DEVICE && gpu_of(end.owner)->family != gpu->family)
+        return (struct whereabouts){.space = HD_HOST};
     if (end.space == HD_UNIFIED && !gpu_of(end.owner)->concurrent_managed_access) end.space = HD_PINNED;
     return end;
 }

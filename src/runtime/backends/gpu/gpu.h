@@ -17,8 +17,10 @@ struct gpu {
     hd_device device;
     struct driver *driver;
     int ordinal, handle;
-    char name[128], details[128], chip[CHIP_BYTES];
+    char name[128], details[192], chip[CHIP_BYTES];
     int max_grid[3], max_block_z, plain_shared_bytes, concurrent_managed_access;
+    bool mailboxes_have_twins; // as mailbox.h says
+    int family;                // GPUs of one family know each other's unified and pinned memory
     struct stream *default_stream;
 
     pthread_mutex_t lock; // held to make the context, and to word a fault

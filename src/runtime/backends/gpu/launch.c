@@ -3,6 +3,7 @@
 
 #include "channel.h"
 #include "code.h"
+#include "mailbox.h"
 #include "operations.h"
 #include "plan.h"
 #include "wait.h"
@@ -67,6 +68,7 @@ static bool queue_kernel(struct stream *stream, struct channel *channel, const s
         start_timing(stream);
         is_queued = launch_pieces(stream, function, launch, plan, arguments, problem);
         end_timing(stream);
+        is_queued = is_queued && fetch_reports(stream, channel, launch, problem);
     }
     pthread_mutex_unlock(&stream->lock);
     return is_queued;
@@ -107,17 +109,19 @@ static bool receive_result(struct stream *stream, const struct launch *launch, s
     }
     if (outcome == WORK_LOST) return false;
     if (kernel->flags & HD_KERNEL_REDUCES) stream->tickets_are_zero = true;
-    if (launch->result_bytes) memcpy(launch->result, stream->result.start, launch->result_bytes);
+    if (launch->result_bytes) memcpy(launch->result, stream->result.on_host.start, launch->result_bytes);
     return outcome == ALL_WELL;
 }
 
-// The kernel writes its result to pinned memory, so one wait brings it back.
+// The kernel writes its result to a mailbox, so one wait brings it back.
 static bool run_and_receive(struct stream *stream, const struct launch *launch, struct plan *plan,
                             struct problem *problem) {
-    if (!reserve_scratch(stream->gpu, &stream->result, HD_PINNED, launch->result_bytes, problem)) return false;
-    if (launch->result_bytes) memcpy(stream->result.start, launch->result, launch->result_bytes);
-    plan->call.result = stream->result.start;
-    if (queue_kernel(stream, &stream->result_channel, launch, plan, problem))
+    if (!reserve_mailbox(stream->gpu, &stream->result, launch->result_bytes, problem)) return false;
+    if (launch->result_bytes) memcpy(stream->result.on_host.start, launch->result, launch->result_bytes);
+    plan->call.result = end_for_kernels(&stream->result);
+    if (send_mailbox(stream, &stream->result, launch->result_bytes, problem) &&
+        queue_kernel(stream, &stream->result_channel, launch, plan, problem) &&
+        fetch_mailbox(stream, &stream->result, launch->result_bytes, problem))
         return receive_result(stream, launch, problem);
     // Some of its pieces may be running.
     stream->gpu->driver->call.wait_for_stream(stream->handle);

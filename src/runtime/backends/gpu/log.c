@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "format.h"
+#include "mailbox.h"
 
 enum { LOG_MEBIBYTES = 32, LOG_BYTES = LOG_MEBIBYTES << 20, CAPACITY = LOG_BYTES - sizeof(uint64_t) };
 
 struct log {
     const struct gpu *gpu;
-    struct scratch records, counter;
+    struct mailbox records;
+    struct scratch counter;
     bool is_counting; // the counter has been zeroed since the log was emptied
 
     // These need logs_lock.
@@ -29,12 +31,13 @@ static struct log *new_log(struct gpu *gpu, struct problem *problem) {
         return NULL;
     }
     if (!reserve_scratch(gpu, &log->counter, HD_DEVICE, sizeof(uint64_t), problem) ||
-        !reserve_scratch(gpu, &log->records, HD_PINNED, LOG_BYTES, problem)) {
+        !reserve_mailbox(gpu, &log->records, LOG_BYTES, problem)) {
+        drop_mailbox(&log->records);
         drop_scratch(&log->counter);
         free(log);
         return NULL;
     }
-    memset(log->records.start, 0, LOG_BYTES);
+    memset(log->records.on_host.start, 0, LOG_BYTES);
     log->gpu = gpu;
     pthread_mutex_lock(&logs_lock);
     log->next = logs;
@@ -52,7 +55,7 @@ void free_log(struct log *log) {
         before->next = log->next;
     }
     pthread_mutex_unlock(&logs_lock);
-    drop_scratch(&log->records);
+    drop_mailbox(&log->records);
     drop_scratch(&log->counter);
     free(log);
 }
@@ -61,17 +64,17 @@ bool prepare_log(struct stream *stream, struct hd_gpu_log *for_kernels, struct p
     if (!stream->log) stream->log = new_log(stream->gpu, problem);
     struct log *log = stream->log;
     if (!log) return false;
-    *for_kernels = (struct hd_gpu_log){(uint64_t *)log->counter.start, CAPACITY, log->records.start};
+    *for_kernels = (struct hd_gpu_log){(uint64_t *)log->counter.start, CAPACITY, end_for_kernels(&log->records)};
     if (!log->is_counting) log->is_counting = fill_bytes(stream, log->counter.start, 0, sizeof(uint64_t), problem);
     return log->is_counting;
 }
 
 static uint64_t record_bytes_at(const struct log *log, size_t offset) {
-    return __atomic_load_n((const uint64_t *)(log->records.start + offset), __ATOMIC_ACQUIRE);
+    return __atomic_load_n((const uint64_t *)(log->records.on_host.start + offset), __ATOMIC_ACQUIRE);
 }
 
 static bool print_next(struct log *log, uint64_t bytes, struct problem *problem) {
-    const struct hd_print_record *record = (const struct hd_print_record *)(log->records.start + log->printed);
+    const struct hd_print_record *record = (const struct hd_print_record *)(log->records.on_host.start + log->printed);
     log->is_cut_short = bytes > CAPACITY - log->printed || bytes % sizeof(uint64_t);
     if (bytes == HD_PRINT_OVERFLOW)
         return fail(problem, HD_ERROR_KERNEL,
@@ -100,6 +103,29 @@ void print_logs(void) {
     pthread_mutex_unlock(&logs_lock);
 }
 
+static bool copy_and_wait(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem) {
+    struct gpu *gpu = stream->gpu;
+    return copy_bytes(stream, to, from, bytes, problem) &&
+           succeeded(gpu, gpu->driver->call.wait_for_stream(stream->handle), "finish its work", problem);
+}
+
+// Only the kernel knows how much there is to copy. No thread may read the records while they arrive.
+bool fetch_log(struct stream *stream, struct problem *problem) {
+    struct log *log = stream->log;
+    const struct mailbox *records = &log->records;
+    if (!records->twin.start) return true;
+    uint64_t used = 0;
+    if (!copy_and_wait(stream, &used, log->counter.start, sizeof used, problem)) return false;
+    pthread_mutex_lock(&logs_lock);
+    size_t start = log->printed, end = used < LOG_BYTES ? used : LOG_BYTES;
+    bool is_here =
+        log->is_cut_short || end <= start ||
+        copy_and_wait(stream, records->on_host.start + start, records->twin.start + start, end - start, problem);
+    if (is_here) print_log(log);
+    pthread_mutex_unlock(&logs_lock);
+    return is_here;
+}
+
 bool has_records(const struct stream *stream) { return stream->log && record_bytes_at(stream->log, 0); }
 
 // The place of the one kernel that can have printed, if it is known.
@@ -124,7 +150,7 @@ bool empty_log(struct stream *stream, struct problem *problem) {
         *problem = log->trouble;
         problem->place = printer_in(&stream->history);
     }
-    memset(log->records.start, 0, log->is_cut_short ? LOG_BYTES : log->printed);
+    memset(log->records.on_host.start, 0, log->is_cut_short ? LOG_BYTES : log->printed);
     log->printed = 0;
     log->trouble.status = HD_OK;
     log->is_cut_short = log->is_counting = false;

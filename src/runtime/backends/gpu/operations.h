@@ -34,9 +34,9 @@ uint64_t gpu_finished_work(hd_device *device, bool wait);
 #define GPU_COMMON_OPERATIONS                                                                                          \
     .defers_work = true, .after_fork = gpu_after_fork, .prepare = gpu_prepare, .default_stream = gpu_default_stream,   \
     .new_stream = gpu_new_stream, .wait = gpu_wait, .settle = gpu_settle, .record = gpu_record, .await = gpu_await,    \
-    .seconds = gpu_seconds, .progress = gpu_progress, .free_stamp = gpu_free_stamp, .launch = gpu_launch,              \
-    .copy = gpu_copy, .fill = gpu_fill, .allocate = gpu_allocate, .release = gpu_release, .mark_work = gpu_mark_work,  \
+    .seconds = gpu_seconds, .progress = gpu_progress, .free_stamp = gpu_free_stamp, .copy = gpu_copy,                  \
+    .fill = gpu_fill, .allocate = gpu_allocate, .release = gpu_release, .mark_work = gpu_mark_work,                    \
     .finished_work = gpu_finished_work, .leave_stream = gpu_leave_stream
 #define GPU_OPERATIONS                                                                                                 \
-    GPU_COMMON_OPERATIONS, .wrap_stream = gpu_wrap_stream, .native_stream = gpu_native_stream,                         \
+    GPU_COMMON_OPERATIONS, .launch = gpu_launch, .wrap_stream = gpu_wrap_stream, .native_stream = gpu_native_stream,   \
         .free_stream = gpu_free_stream

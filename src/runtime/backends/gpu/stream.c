@@ -5,6 +5,7 @@
 #include "../../pool.h"
 #include "../../process.h"
 #include "log.h"
+#include "mailbox.h"
 #include "operations.h"
 
 // The per-thread handle names another stream in each thread. The legacy stream is ordered with them all.
@@ -77,17 +78,13 @@ void gpu_free_stream(struct stream *stream) {
     unlock(LOCK_MEMORY);
 
     if (stream->log && gpu->state != GPU_FORKED) free_log(stream->log);
-    struct scratch *const parts[] = {&stream->channel.on_device,
-                                     &stream->channel.failure,
-                                     &stream->staging.memory,
-                                     &stream->arguments,
-                                     &stream->result_channel.on_device,
-                                     &stream->result_channel.failure,
-                                     &stream->result,
-                                     &stream->partials,
-                                     &stream->tickets,
-                                     &stream->slots};
+    struct scratch *const parts[] = {
+        &stream->channel.on_device, &stream->staging.memory, &stream->arguments, &stream->result_channel.on_device,
+        &stream->partials,          &stream->tickets,        &stream->slots};
     for (size_t k = 0; k < sizeof parts / sizeof *parts; k++) drop_scratch(parts[k]);
+    drop_mailbox(&stream->channel.failure);
+    drop_mailbox(&stream->result_channel.failure);
+    drop_mailbox(&stream->result);
     struct visit visit;
     if (enter_running_gpu(gpu, &visit)) {
         for (int half = 0; half < 2; half++)

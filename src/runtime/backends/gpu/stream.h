@@ -12,10 +12,14 @@ struct scratch {
     size_t bytes;
 };
 
+struct mailbox {
+    struct scratch on_host, twin;
+};
+
 // A kernel that gives a result has a channel of its own, so that an earlier failure cannot hide its own.
 struct channel {
     struct scratch on_device; // an hd_gpu_channel
-    struct scratch failure;   // an hd_gpu_failure
+    struct mailbox failure;   // an hd_gpu_failure
     bool is_ready;            // the device's copy has been set since the last failure
     bool has_log;
 };
@@ -51,7 +55,8 @@ struct stream {
 
     pthread_mutex_t result_lock; // held from the launch of a kernel that gives a result until that has been read
     struct channel result_channel;
-    struct scratch result, partials, tickets, slots;
+    struct mailbox result;
+    struct scratch partials, tickets, slots;
     bool tickets_are_zero;
 };
 
@@ -70,6 +75,7 @@ void start_timing(struct stream *stream);
 void end_timing(struct stream *stream);
 
 // These queue work, and need a visit to the GPU.
+bool copy_bytes(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem);
 bool fill_bytes(struct stream *stream, void *p, int byte, size_t bytes, struct problem *problem);
 // Also needs the stream's lock. `from` is done with on return. It waits only when far ahead of the GPU.
 bool upload(struct stream *stream, void *to, const void *from, size_t bytes, struct problem *problem);

@@ -1,10 +1,12 @@
 // The opencl device: any driver that the OpenCL loader finds, in the table that ../gpu works through.
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "../../whereabouts.h"
 #include "../gpu/operations.h"
 #include "../gpu/stream.h"
-#include "opencl.h"
+#include "memory.h"
 
 #define SYMBOL(function, ...) {#function, offsetof(struct opencl_functions, function)},
 #define RESULT(name, value, kind, cause) {(driver_result)(value), RESULT_##kind, cause},
@@ -23,6 +25,19 @@ static const struct known_result results[] = {
     OPENCL_RESULTS(RESULT){0},
 };
 
+static driver_result describe(struct gpu *gpu) {
+    const struct driver_context *device = &opencl_devices[gpu->handle];
+    gpu->device.must_be_named = device->is_cpu;
+    gpu->device.moves_whole_regions = device->moves_whole_allocations;
+    if (device->host_sharing == SHARES_NOTHING) gpu->device.lack_for_sharing = "fine-grained shared virtual memory";
+    gpu->mailboxes_have_twins = device->host_sharing != SHARES_AT_ONCE;
+    gpu->family = (int)(device->leader - opencl_devices);
+    (void)snprintf(gpu->details, sizeof gpu->details, "platform: %.44s\ndriver: %.32s\nmemory model: %.24s\n%s",
+                   device->platform->name, device->driver_version, device->memory->name,
+                   device->is_cpu ? "a CPU, so never the default\n" : "");
+    return 0;
+}
+
 static struct driver driver = {
     .backend = &opencl_backend,
     .target = "opencl",
@@ -38,14 +53,15 @@ static struct driver driver = {
                              .multiprocessors = UNITS,
                              .plain_shared_bytes = SHARED_BYTES,
                              .opt_in_shared_bytes = SHARED_BYTES,
-                             .concurrent_managed_access = CONCURRENT_ACCESS,
+                             .concurrent_managed_access = HAS_MANAGED_MEMORY,
                              .major = NO_ATTRIBUTE,
                              .minor = NO_ATTRIBUTE},
-                  .host_memory = OPENCL_MEM_TYPE_HOST_INTEL,
-                  .device_memory = OPENCL_MEM_TYPE_DEVICE_INTEL,
+                  .host_memory = HD_PINNED,
+                  .device_memory = HD_DEVICE,
                   .legacy_stream = DEFAULT_QUEUE},
     .symbols = symbols,
     .known_results = results,
+    .describe = describe,
     // clang-format off
     .call = {OWN(result_name), OWN(count_devices), OWN(find_device), OWN(device_name), OWN(device_attribute),
              OWN(device_memory), OWN(retain_context), OWN(get_context), OWN(set_context), OWN(wait_for_context),
@@ -89,17 +105,7 @@ static void start(void) {
     pthread_once(&started, start_opencl);
 }
 
-static hd_device *open_opencl(struct problem *problem) {
-    hd_device *first = gpu_open(&driver, problem);
-    for (int k = 0; k < driver.gpu_count; k++) {
-        struct gpu *gpu = &driver.gpus[k];
-        const struct driver_context *device = &opencl_devices[gpu->handle];
-        gpu->device.must_be_named = device->is_cpu;
-        (void)snprintf(gpu->details, sizeof gpu->details, "platform: %.44s\ndriver: %.32s\n%s", device->platform->name,
-                       device->driver_version, device->is_cpu ? "a CPU, so never the default\n" : "");
-    }
-    return first;
-}
+static hd_device *open_opencl(struct problem *problem) { return gpu_open(&driver, problem); }
 
 static void forget(const struct hd_module *module) { gpu_forget(&driver, module); }
 
@@ -139,7 +145,30 @@ static void free_stream(struct stream *stream) {
     gpu_free_stream(stream);
 }
 
+// The contract lets a kernel follow any pointer into unified or pinned memory, but only a CPU reaches another family's.
+static bool reaches_its_memory(const struct gpu *gpu, const struct launch *launch, struct problem *problem) {
+    const struct hd_gpu_code *code = launch->code;
+    if (driver.gpu_count == 1 || opencl_devices[gpu->handle].is_cpu) return true;
+    for (uint64_t k = 0; k < code->pointer_count; k++) {
+        uintptr_t address;
+        memcpy(&address, (const char *)launch->arguments + code->pointers[k].offset, sizeof address);
+        struct whereabouts found = locate_in_pools(address);
+        if (found.live && found.space != HD_DEVICE && found.owner->backend == &opencl_backend &&
+            gpu_of(found.owner)->family != gpu->family)
+            return fail(problem, HD_ERROR_INVALID,
+                        "'%s' points at memory of opencl:%d, which opencl:%d cannot reach; allocate it while a queue "
+                        "of this device is current, or copy it with hd_copy",
+                        code->pointers[k].variable, found.owner->properties.index, gpu->device.properties.index);
+    }
+    return true;
+}
+
+static bool launch_kernel(struct stream *stream, const struct launch *launch, struct problem *problem) {
+    return reaches_its_memory(stream->gpu, launch, problem) && gpu_launch(stream, launch, problem);
+}
+
 const struct backend opencl_backend = {
     GPU_COMMON_OPERATIONS,      .start = start,   .open = open_opencl,    .native_stream = native_stream,
     .wrap_stream = wrap_stream, .forget = forget, .recognise = recognise, .free_stream = free_stream,
+    .launch = launch_kernel,
 };

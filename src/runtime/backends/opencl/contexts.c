@@ -15,14 +15,14 @@ static void shut_down(int status, void *unused) {
 
 // A driver's exit handlers leave it in no state to refuse a call. This one runs before them, and after Heddle's own;
 // unlike one from atexit, it is not among those that Heddle's runs early.
-static int32_t make_context(struct platform *platform) {
+static int32_t make_context(struct driver_context *leader) {
     cl_device_id ids[MOST_DEVICES];
     uint32_t count = 0;
     for (int k = 0; k < opencl_device_count; k++)
-        if (opencl_devices[k].platform == platform) ids[count++] = opencl_devices[k].id;
+        if (opencl_devices[k].leader == leader) ids[count++] = opencl_devices[k].id;
     int32_t result = 0;
-    intptr_t properties[] = {OPENCL_CONTEXT_PLATFORM, (intptr_t)platform->id, 0};
-    platform->context = cl.clCreateContext(properties, count, ids, NULL, NULL, &result);
+    intptr_t properties[] = {OPENCL_CONTEXT_PLATFORM, (intptr_t)leader->platform->id, 0};
+    leader->context = cl.clCreateContext(properties, count, ids, NULL, NULL, &result);
     (void)on_exit(shut_down, NULL);
     return result;
 }
@@ -30,7 +30,7 @@ static int32_t make_context(struct platform *platform) {
 driver_result opencl_retain_context(struct driver_context **context, int device) {
     struct driver_context *previous = current_device, *own = &opencl_devices[device];
     pthread_mutex_lock(&contexts_lock);
-    driver_result result = own->platform->context ? 0 : (driver_result)make_context(own->platform);
+    driver_result result = context_of(own) ? 0 : (driver_result)make_context(own->leader);
     pthread_mutex_unlock(&contexts_lock);
     current_device = *context = own;
     struct driver_stream *stream = NULL;

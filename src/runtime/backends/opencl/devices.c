@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "opencl.h"
+#include "memory.h"
 
 enum { MOST_PLATFORMS = 16, LEAST_SHARED_BYTES = 16 << 10 };
 
@@ -11,13 +11,12 @@ struct driver_context opencl_devices[MOST_DEVICES];
 int opencl_device_count;
 static struct platform platforms[MOST_PLATFORMS];
 
-// Each of these gives nothing if the device does not know the question.
-static uint64_t ask_number(cl_device_id device, uint32_t question, size_t bytes) {
+uint64_t ask_number(cl_device_id device, uint32_t question, size_t bytes) {
     uint64_t number = 0;
     return cl.clGetDeviceInfo(device, question, bytes, &number, NULL) ? 0 : number;
 }
 
-// Zeros follow it. Gives NULL only if memory is short.
+// Zeros follow it, so it is empty if the device does not know the question. Gives NULL only if memory is short.
 static void *ask_list(cl_device_id device, uint32_t question) {
     size_t bytes = 0;
     if (cl.clGetDeviceInfo(device, question, 0, NULL, &bytes)) bytes = 0;
@@ -60,28 +59,17 @@ static void measure(struct driver_context *device) {
     attributes[GRID] = HD_OPENCL_MOST_GROUPS;
     attributes[UNITS] = (int)ask_number(id, OPENCL_DEVICE_MAX_COMPUTE_UNITS, 4);
     attributes[SHARED_BYTES] = least(ask_number(id, OPENCL_DEVICE_LOCAL_MEM_SIZE, 8), 1 << 30) - EXCHANGE_BYTES;
-    attributes[CONCURRENT_ACCESS] = ask_number(id, OPENCL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 8) &
-                                    OPENCL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL;
     device->memory_bytes = ask_number(id, OPENCL_DEVICE_GLOBAL_MEM_SIZE, 8);
+    device->usual_allocation_limit = ask_number(id, OPENCL_DEVICE_MAX_MEM_ALLOC_SIZE, 8);
     device->is_cpu = ask_number(id, OPENCL_DEVICE_TYPE, 8) & OPENCL_DEVICE_TYPE_CPU;
     device->has_generic_pointers = ask_number(id, OPENCL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 4);
     device->rounds_correctly =
         ask_number(id, OPENCL_DEVICE_SINGLE_FP_CONFIG, 8) & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     device->is_pocl_cpu = device->is_cpu && strcmp(device->platform->name, "Portable Computing Language") == 0;
+    device->is_intel_gpu = strcmp(device->platform->name, "Intel(R) OpenCL Graphics") == 0 ||
+                           strcmp(device->platform->name, "Intel(R) OpenCL HD Graphics") == 0;
     free(sizes);
     free(extents);
-}
-
-static bool bind_memory_functions(struct platform *platform) {
-    bool has_all = true;
-    void *function;
-#define BIND(name, ...)                                                                                                \
-    function = cl.clGetExtensionFunctionAddressForPlatform(platform->id, #name);                                       \
-    memcpy((void *)&platform->memory.name, (void *)&function, sizeof function);                                        \
-    has_all &= function != NULL;
-    OPENCL_MEMORY_FUNCTIONS(BIND)
-#undef BIND
-    return has_all;
 }
 
 // Some drivers list only their latest version.
@@ -94,13 +82,14 @@ static bool takes_spirv(const struct driver_context *device) {
     return false;
 }
 
-// What no kernel can do without, or NULL.
-static const char *essential_lack(const struct driver_context *device) {
+// Gives what no kernel can do without and the device lacks, or else NULL, and then it has a model of memory.
+static const char *equip(struct driver_context *device) {
     if (!takes_spirv(device)) return "SPIR-V 1.2";
-    if (!has_extension(device, "cl_intel_unified_shared_memory") || !bind_memory_functions(device->platform))
-        return "unified shared memory (cl_intel_unified_shared_memory)";
     if (device->attributes[BLOCK_THREADS] < HD_GPU_FOR_THREADS) return "work-groups of 256 work-items";
-    return device->attributes[SHARED_BYTES] < LEAST_SHARED_BYTES ? "20 KiB of local memory" : NULL;
+    if (device->attributes[SHARED_BYTES] < LEAST_SHARED_BYTES) return "20 KiB of local memory";
+    if (unified_shared_memory.adopt(device)) device->memory = &unified_shared_memory;
+    else if (shared_virtual_memory.adopt(device)) device->memory = &shared_virtual_memory;
+    return device->memory ? NULL : "both shared virtual memory and cl_intel_unified_shared_memory";
 }
 
 static void add_devices(struct platform *platform, uint64_t types, struct problem *problem) {
@@ -113,7 +102,7 @@ static void add_devices(struct platform *platform, uint64_t types, struct proble
         ask_text(ids[k], OPENCL_DEVICE_NAME, device->name, sizeof device->name);
         ask_text(ids[k], OPENCL_DRIVER_VERSION, device->driver_version, sizeof device->driver_version);
         measure(device);
-        const char *lack = essential_lack(device);
+        const char *lack = equip(device);
         if (lack) append_to_problem(problem, "; '%s' of %s lacks %s", device->name, platform->name, lack);
         if (lack) free(device->extensions);
         else opencl_device_count++;

@@ -1,14 +1,16 @@
 // A module holds an object's constants. Each of its entry points is compiled when it is first asked for.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../gpu/exit.h"
-#include "opencl.h"
+#include "memory.h"
 
 struct driver_function {
     const struct hd_opencl_entry *entry;
     cl_kernel kernel;
     bool exchanges;
+    uint64_t declared;    // for the model of memory
     pthread_mutex_t lock; // a kernel's arguments are part of it until it is queued
 };
 
@@ -71,29 +73,22 @@ static driver_result compile(struct driver_function *function) {
     const struct hd_opencl_entry *entry = function->entry;
     const struct driver_context *device = current_device;
     int32_t result = 0;
-    cl_program program = cl.clCreateProgramWithIL(device->platform->context, entry->spirv, entry->spirv_bytes, &result);
+    cl_program program = cl.clCreateProgramWithIL(context_of(device), entry->spirv, entry->spirv_bytes, &result);
     if (result) return (driver_result)result;
     function->exchanges =
         entry->flags & HD_OPENCL_SHUFFLES && device->is_cpu &&
         !cl.clSetProgramSpecializationConstant(program, HD_OPENCL_SHUFFLE_IN_MEMORY, sizeof(uint32_t), &(uint32_t){1});
 
-    const char *options =
-        device->rounds_correctly ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL3.0";
+    char options[128];
+    (void)snprintf(options, sizeof options, "-cl-std=CL3.0%s%s",
+                   device->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+                   device->is_intel_gpu ? " -cl-intel-greater-than-4GB-buffer-required" : "");
     result = cl.clBuildProgram(program, 1, &device->id, options, NULL, NULL);
     if (result) explain_failure(program, result);
     else function->kernel = cl.clCreateKernel(program, entry->name, &result);
     cl.clReleaseProgram(program);
     // The driver's compiler adds exit handlers as it meets new work.
     finish_before_driver_exits();
-    return (driver_result)result;
-}
-
-static driver_result set_lasting_arguments(const struct driver_function *function, device_address constants) {
-    int32_t result = current_device->platform->memory.clSetKernelArgMemPointerINTEL(
-        function->kernel, HD_OPENCL_CONSTANTS, (void *)constants);
-    for (uint32_t space = OPENCL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
-         !result && space <= OPENCL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; space++)
-        result = cl.clSetKernelExecInfo(function->kernel, space, sizeof(uint32_t), &(uint32_t){true});
     return (driver_result)result;
 }
 
@@ -107,7 +102,9 @@ driver_result opencl_find_function(struct driver_function **function, struct dri
     if (lack) return explain(OPENCL_LACKS, "%s", lack);
     *found = (struct driver_function){.entry = entry, .lock = PTHREAD_MUTEX_INITIALIZER};
     driver_result result = compile(found);
-    if (!result) result = set_lasting_arguments(found, module->constants);
+    if (!result)
+        result = (driver_result)current_device->memory->set_pointer(current_device, found->kernel, HD_OPENCL_CONSTANTS,
+                                                                    (void *)module->constants);
     if (result && found->kernel) cl.clReleaseKernel(found->kernel);
     if (result) found->kernel = NULL;
     return result;
@@ -122,8 +119,8 @@ driver_result opencl_function_attribute(int *value, unsigned attribute, struct d
 static int32_t set_record(const struct driver_function *function, const void *record) {
     const struct hd_opencl_entry *entry = function->entry;
     if (entry->flags & HD_OPENCL_ARGUMENTS_IN_BUFFER)
-        return current_device->platform->memory.clSetKernelArgMemPointerINTEL(function->kernel, HD_OPENCL_ARGUMENTS,
-                                                                              *(void *const *)record);
+        return current_device->memory->set_pointer(current_device, function->kernel, HD_OPENCL_ARGUMENTS,
+                                                   *(void *const *)record);
     if (!entry->argument_bytes) return 0;
     uint64_t words[HD_OPENCL_PARAMETER_BYTES / sizeof(uint64_t)],
         count = (entry->argument_bytes - 1) / sizeof *words + 1;
@@ -137,12 +134,14 @@ driver_result opencl_launch(struct driver_function *function, unsigned grid_x, u
                             unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                             struct driver_stream *stream, void **parameters, void **extra) {
     (void)extra;
-    size_t block[] = {block_x, block_y, block_z};
+    struct work_items items = {.group = {block_x, block_y, block_z}};
+    size_t *block = items.group;
     if (function->entry->flags & HD_OPENCL_KEEPS_SHAPE)
-        memcpy(block, ((const struct hd_gpu_call *)parameters[0])->block, sizeof block);
+        memcpy(block, ((const struct hd_gpu_call *)parameters[0])->block, sizeof items.group);
     if (function->entry->flags & HD_OPENCL_STACKS_WARPS)
         block[0] = HD_OPENCL_LANES, block[1] = block_x / HD_OPENCL_LANES;
-    size_t all[] = {block[0] * grid_x, block[1] * grid_y, block[2] * grid_z};
+    const unsigned grid[] = {grid_x, grid_y, grid_z};
+    for (int axis = 0; axis < 3; axis++) items.all[axis] = block[axis] * grid[axis];
     size_t shared = function->entry->own_shared_bytes + shared_bytes, exchanged = function->exchanges ? block_x : 0;
     if (!has_stack_for(current_device, function->entry, block[0] * block[1] * block[2]))
         return explain(OPENCL_LACKS, "a stack for the arrays of all the block's threads; raise ulimit -s");
@@ -152,7 +151,8 @@ driver_result opencl_launch(struct driver_function *function, unsigned grid_x, u
     if (!result) result = cl.clSetKernelArg(kernel, HD_OPENCL_EXCHANGE, (exchanged + 1) * sizeof(uint32_t), NULL);
     if (!result) result = cl.clSetKernelArg(kernel, HD_OPENCL_CALL, function->entry->call_bytes, parameters[0]);
     if (!result) result = set_record(function, parameters[1]);
-    if (!result) result = cl.clEnqueueNDRangeKernel(queue_of(stream), kernel, 3, NULL, all, block, 0, NULL, NULL);
+    if (!result)
+        result = current_device->memory->run(current_device, queue_of(stream), kernel, &function->declared, &items);
     pthread_mutex_unlock(&function->lock);
     return submit_to(queue_of(stream), result);
 }

@@ -13,15 +13,17 @@ extern struct opencl_functions cl;
 // Results beside OpenCL's own, which are negative.
 enum { OPENCL_NOT_READY = 1, OPENCL_SHUT_DOWN, OPENCL_LACKS, OPENCL_UNFIT_QUEUE };
 // The values of struct driver_constants.
-enum attribute { WARP_SIZE, BLOCK_THREADS, BLOCK_Z, GRID, UNITS, SHARED_BYTES, CONCURRENT_ACCESS, NO_ATTRIBUTE };
+enum attribute { WARP_SIZE, BLOCK_THREADS, BLOCK_Z, GRID, UNITS, SHARED_BYTES, HAS_MANAGED_MEMORY, NO_ATTRIBUTE };
 enum { DEFAULT_QUEUE = 1, EXCHANGE_BYTES = 4 * HD_MAX_BLOCK_THREADS + 4, MOST_DEVICES = 64 };
 
-// A platform's devices share one context, and so their unified and pinned memory.
+// When the host sees what a kernel writes to pinned memory.
+enum host_sharing { SHARES_NOTHING, SHARES_AT_WAITS, SHARES_AT_ONCE };
+
 struct platform {
     cl_platform_id id;
     char name[128];
-    struct opencl_memory_functions memory;
-    _Atomic(cl_context) context;
+    struct opencl_usm_functions usm;
+    struct driver_context *first_with_usm;
 };
 
 // One device.
@@ -30,9 +32,17 @@ struct driver_context {
     cl_device_id id;
     char name[128], driver_version[64], *extensions;
     bool is_cpu, has_warps, has_generic_pointers, rounds_correctly;
-    bool is_pocl_cpu; // it has faults of which no query tells
+    bool is_pocl_cpu;  // it has faults of which no query tells
+    bool is_intel_gpu; // it lifts its limit on an allocation if asked to
     int attributes[NO_ATTRIBUTE];
-    uint64_t memory_bytes;
+    uint64_t memory_bytes, usual_allocation_limit;
+
+    const struct memory_model *memory;
+    enum host_sharing host_sharing;
+    bool moves_whole_allocations; // of unified memory, when a kernel starts and when the host touches one
+    // Devices with one leader share its context, and so their events, and their unified and pinned memory.
+    struct driver_context *leader;
+    _Atomic(cl_context) context;
 
     cl_command_queue default_queue;
     struct known_queue *queues; // all that are in use; needs the lock in queues.c
@@ -44,8 +54,13 @@ extern int opencl_device_count;
 // That of the visit which this thread is making.
 extern _Thread_local struct driver_context *current_device;
 
+// NULL until a device with the same leader is used.
+static inline cl_context context_of(const struct driver_context *device) { return device->leader->context; }
+
 // Fills in the devices. If there is none, says why and gives false.
 bool find_opencl_devices(struct problem *problem);
+// Gives 0 if the device does not know the question.
+uint64_t ask_number(cl_device_id device, uint32_t question, size_t bytes);
 bool has_extension(const struct driver_context *device, const char *name);
 // The first thing that the entry point needs and the device lacks, or NULL.
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry);
@@ -71,6 +86,7 @@ driver_result submit_to(cl_command_queue queue, int32_t result);
 // Counts a queue among the device's, and keeps it alive, until it is dropped as often.
 driver_result hold_queue(struct driver_context *device, cl_command_queue queue);
 void drop_queue(struct driver_context *device, cl_command_queue queue);
+int32_t finish_queues(const struct driver_context *device);
 
 driver_result opencl_new_stream(struct driver_stream **stream, unsigned flags);
 driver_result opencl_free_stream(struct driver_stream *stream);
@@ -96,8 +112,6 @@ driver_result opencl_copy(device_address to, device_address from, size_t bytes, 
 driver_result opencl_copy_between(device_address to, struct driver_context *receiver, device_address from,
                                   struct driver_context *sender, size_t bytes, struct driver_stream *stream);
 driver_result opencl_fill(device_address to, unsigned char byte, size_t bytes, struct driver_stream *stream);
-// Through a queue of its own, so it waits for nothing else.
-driver_result copy_at_once(const struct driver_context *device, void *to, const void *from, size_t bytes);
 
 driver_result opencl_load_module(struct driver_module **module, const void *image, unsigned count, unsigned *options,
                                  void **values);

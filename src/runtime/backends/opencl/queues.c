@@ -9,7 +9,7 @@ struct known_queue {
 };
 
 struct driver_event {
-    const struct platform *platform;
+    cl_context context;
     cl_event marker;
 };
 
@@ -45,13 +45,13 @@ void drop_queue(struct driver_context *device, cl_command_queue queue) {
     free(known);
 }
 
-driver_result opencl_wait_for_context(void) {
+int32_t finish_queues(const struct driver_context *device) {
     pthread_mutex_lock(&queues_lock);
     size_t count = 0;
-    for (const struct known_queue *known = current_device->queues; known; known = known->next) count++;
+    for (const struct known_queue *known = device->queues; known; known = known->next) count++;
     cl_command_queue queues[count + 1];
     count = 0;
-    for (const struct known_queue *known = current_device->queues; known; known = known->next)
+    for (const struct known_queue *known = device->queues; known; known = known->next)
         cl.clRetainCommandQueue(queues[count++] = known->queue);
     pthread_mutex_unlock(&queues_lock);
     int32_t result = 0;
@@ -59,15 +59,17 @@ driver_result opencl_wait_for_context(void) {
         if (!result) result = cl.clFinish(queues[count]);
         cl.clReleaseCommandQueue(queues[count]);
     }
-    return (driver_result)result;
+    return result;
 }
+
+driver_result opencl_wait_for_context(void) { return (driver_result)finish_queues(current_device); }
 
 driver_result opencl_new_stream(struct driver_stream **stream, unsigned flags) {
     (void)flags;
     int32_t result = 0;
     uint64_t properties[] = {OPENCL_QUEUE_PROPERTIES, OPENCL_QUEUE_PROFILING_ENABLE, 0};
-    cl_command_queue queue = cl.clCreateCommandQueueWithProperties(current_device->platform->context,
-                                                                   current_device->id, properties, &result);
+    cl_command_queue queue =
+        cl.clCreateCommandQueueWithProperties(context_of(current_device), current_device->id, properties, &result);
     if (result) return (driver_result)result;
     driver_result held = hold_queue(current_device, queue);
     cl.clReleaseCommandQueue(queue);
@@ -89,7 +91,7 @@ driver_result opencl_stream_context(struct driver_stream *stream, struct driver_
         result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&device, NULL);
     if (!result)
         result = cl.clGetCommandQueueInfo(queue, OPENCL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-    *context = owner == current_device->platform->context && device == current_device->id ? current_device : NULL;
+    *context = owner == context_of(current_device) && device == current_device->id ? current_device : NULL;
     if (result) return (driver_result)result;
     if (properties & OPENCL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         return explain(OPENCL_UNFIT_QUEUE, "it has CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
@@ -105,11 +107,28 @@ driver_result opencl_wait_for_stream(struct driver_stream *stream) {
     return (driver_result)cl.clFinish(queue_of(stream));
 }
 
-// An event means nothing to another context.
+static void pass_on(cl_event marker, int32_t status, void *proxy) {
+    (void)marker;
+    cl.clSetUserEventStatus(proxy, status);
+    cl.clReleaseEvent(proxy);
+}
+
+// An event means nothing to another context, so there a user event stands in for it.
+static int32_t hold_by_proxy(cl_command_queue queue, cl_event marker) {
+    int32_t result = 0;
+    cl_event proxy = cl.clCreateUserEvent(context_of(current_device), &result);
+    if (result) return result;
+    result = cl.clEnqueueBarrierWithWaitList(queue, 1, &proxy, NULL);
+    if (!result) result = cl.clSetEventCallback(marker, OPENCL_COMPLETE, pass_on, proxy);
+    if (result) pass_on(marker, OPENCL_COMPLETE, proxy);
+    return result;
+}
+
 driver_result opencl_hold_stream(struct driver_stream *stream, struct driver_event *until, unsigned flags) {
     (void)flags;
-    if (until->platform != current_device->platform) return opencl_wait_for_event(until);
-    return submit_to(queue_of(stream), cl.clEnqueueBarrierWithWaitList(queue_of(stream), 1, &until->marker, NULL));
+    cl_command_queue queue = queue_of(stream);
+    if (until->context != context_of(current_device)) return submit_to(queue, hold_by_proxy(queue, until->marker));
+    return submit_to(queue, cl.clEnqueueBarrierWithWaitList(queue, 1, &until->marker, NULL));
 }
 
 driver_result opencl_new_event(struct driver_event **event, unsigned flags) {
@@ -126,7 +145,7 @@ driver_result opencl_free_event(struct driver_event *event) {
 
 driver_result opencl_record_event(struct driver_event *event, struct driver_stream *stream) {
     if (event->marker) cl.clReleaseEvent(event->marker);
-    *event = (struct driver_event){current_device->platform, NULL};
+    *event = (struct driver_event){context_of(current_device), NULL};
     return submit_to(queue_of(stream), cl.clEnqueueMarkerWithWaitList(queue_of(stream), 0, NULL, &event->marker));
 }
 
