@@ -6,5 +6,5 @@ int main(void) {
     hd_for(i, 10) {
         last = i; // error: last
     }
-    return last != 9;
+    return last != 9; // note: hd_new, hd_eval
 }

@@ -38,6 +38,7 @@ struct variable {
     uint64_t offset;                  // in the argument record, the partial result or the shared memory
     LLVMValueRef address[PART_COUNT]; // what stands for its address in each function, until offsets are known
     GPtrArray *writes;                // their locations, if each thread has its own
+    const char *remedy;               // for those writes, should they be refused
 };
 
 enum operation {

@@ -187,7 +187,8 @@ static void suggest_update(const struct reduction *reduction) {
     else remedy("update it as %s %s= value, and read it after the kernel", name, operation);
 }
 
-static void check_partial_result(const struct kernel *kernel, const struct reduction *reduction, LLVMValueRef address) {
+// Gives a misuse, or NULL. If there is none, a `conversion` that is not NULL gets one that is wrong, or NULL.
+static LLVMValueRef trace_partial(const struct reduction *reduction, LLVMValueRef address, LLVMValueRef *conversion) {
     g_autoptr(GHashTable) pointer_set = map_new();
     g_autoptr(GHashTable) values = map_new();
     g_autoptr(GPtrArray) ordered = list_new();
@@ -198,7 +199,17 @@ static void check_partial_result(const struct kernel *kernel, const struct reduc
     struct trace trace = {
         reduction, is_opaque ? OPERATION_USER : reduction->operation, pointer_set, values, ordered, tests, false};
     LLVMValueRef misuse = find_misuse(&trace, pointers, ir_function_of(address));
-    LLVMValueRef blamed = misuse ? misuse : check_conversions(&trace);
+    if (!misuse && conversion) *conversion = check_conversions(&trace);
+    return misuse;
+}
+
+bool updates_only_by(const struct reduction *reduction, LLVMValueRef address) {
+    return !trace_partial(reduction, address, NULL);
+}
+
+static void check_partial_result(const struct kernel *kernel, const struct reduction *reduction, LLVMValueRef address) {
+    LLVMValueRef conversion = NULL, misuse = trace_partial(reduction, address, &conversion);
+    LLVMValueRef blamed = misuse ? misuse : conversion;
     if (!blamed ||
         blame_callee(kernel, ir_location(blamed), "it misuses the partial result '%s'", reduction->variable->name))
         return;

@@ -9,6 +9,7 @@
 #include "kernel/library.h"
 #include "kernel/variables.h"
 #include "kernel/verify.h"
+#include "kernel/write_remedies.h"
 
 GPtrArray *derived_pointers(LLVMValueRef address, GHashTable *set) {
     GPtrArray *pointers = list_new();
@@ -93,14 +94,7 @@ static bool try_to_privatise(const struct variable *variable, LLVMValueRef addre
 
 void explain_write(const struct variable *variable) {
     note_at(variable->place, "declared here");
-    if (is_local_scalar(variable) || variable->bytes <= 16)
-        remedy("to add it up, write hd_reduce(+, %s) before the kernel; for a result, store through a pointer from "
-               "hd_new; for a temporary, declare it inside the kernel",
-               variable->name);
-    else
-        remedy("a kernel sees a copy of '%s': allocate it with hd_new, declare it inside the kernel, or add it up with "
-               "hd_reduce",
-               variable->name);
+    remedy("%s", variable->remedy);
 }
 
 bool blame_writes(const struct kernel *kernel, const struct variable *variable) {
@@ -153,6 +147,7 @@ static void check_variable(const struct kernel *kernel, struct variable *variabl
     if (!writes->len || (kernel->is_deferred && is_local_scalar(variable) && is_handed_on(variable->address[part])))
         return;
     variable->writes = list_new();
+    variable->remedy = remedy_for_writes(kernel, variable, variable->address[part]);
     bool depends_on_callee = false;
     each(LLVMValueRef, write, writes) {
         list_add(variable->writes, ir_location(write));
