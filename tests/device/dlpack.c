@@ -89,12 +89,12 @@ static void imports(void) {
     float elements[7] = {0, 1, 2, 3, 4, 5, 6};
     DLTensor t = {elements, {kDLCPU, 0}, 2, {kDLFloat, 32, 1}, (int64_t[]){2, 3}, NULL, sizeof(float)};
     matrix rows = hd_array_from_dlpack(matrix, "rows", &t);
-    CHECK_EQUAL(hd_at(rows, 1, 2), 6);
+    CHECK(rows.data && hd_at(rows, 1, 2) == 6);
     CHECK_REFUSED(fortran_matrix, &t, "hd_strided_array");
 
     t.strides = (int64_t[]){1, 2};
     fortran_matrix columns = hd_array_from_dlpack(fortran_matrix, "columns", &t);
-    CHECK_EQUAL(hd_at(columns, 2, 2), 4);
+    CHECK(columns.data && hd_at(columns, 2, 2) == 4);
     CHECK_REFUSED(matrix, &t, "hd_strided_array");
 
     // Reversed, and repeated as by broadcasting.
