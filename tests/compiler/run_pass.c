@@ -10,6 +10,7 @@
 #include "targets/cpu/linearize.h"
 #include "targets/cpu/mask_bytes.h"
 #include "targets/cpu/mask_words.h"
+#include "targets/cpu/packed_sums.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"
 #include "targets/cpu/store_groups.h"
@@ -64,6 +65,8 @@ int main(int count, char **words) {
         keep_masks_as_words(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "gather-indices")) {
         narrow_gather_indices(function);
+    } else if (g_str_equal(pass, "packed-sums") && widening.isa) {
+        pack_sums(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "streaming")) {
         stream_outputs(function);
     } else if (g_str_equal(pass, "groups") && widening.isa) {

@@ -1,5 +1,7 @@
 // Loops that the cpu device may run in another form: short rows as part of a lane's work, and irregular ones as scalar
 // code. A new kernel there takes turns between its vector and scalar code, so each of these meets both.
+#include <math.h>
+
 #include "device.h"
 
 enum { ROWS = 1237, PLANES = 3 };
@@ -63,10 +65,31 @@ static void gathered_sum_keeps_its_order(void) {
     hd_free(order);
 }
 
+// Scalar code keeps these sums in vectors: eight, and the two that are left.
+static float weighted_sums(const float *weights, const float *values, const int *order, long row) {
+    float sums[10] = {[3] = 1}, all = 0;
+    for (long k = row; k < row + row % 53; k += 10)
+#pragma unroll
+        for (int j = 0; j < 10; j++) sums[j] = fmaf(values[order[k + j]], weights[k + j], sums[j]);
+    for (int j = 0; j < 10; j++) all = sums[j] - all;
+    return all;
+}
+
+static void several_sums_in_a_row(void) {
+    enum { COUNT = ROWS + 64 };
+    float *values = ZEROED(float, COUNT);
+    int *order = ZEROED(int, COUNT);
+    for (long k = 0; k < COUNT; k++) values[k] = (float)fraction(k), order[k] = (int)(scramble(k) % COUNT);
+    CHECK_WRITES(float, ROWS, ROWS, out[i] = weighted_sums(values, values, order, i));
+    hd_free(values);
+    hd_free(order);
+}
+
 int main(void) {
     constant_short_rows();
     for (long length = 1; length < 40; length += length / 3 + 1) rows_of_any_length(length);
     for (long length = 1; length < 70; length++) row_ends_are_exact(length);
     gathered_sum_keeps_its_order();
+    several_sums_in_a_row();
     return verdict();
 }

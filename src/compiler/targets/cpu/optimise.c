@@ -7,6 +7,7 @@
 #include "targets/cpu/mask_bits.h"
 #include "targets/cpu/mask_bytes.h"
 #include "targets/cpu/mask_words.h"
+#include "targets/cpu/packed_sums.h"
 #include "targets/cpu/permutes.h"
 #include "targets/cpu/store_order.h"
 #include "targets/cpu/streaming.h"
@@ -48,6 +49,8 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     remove_attribute(function, "optnone");
     remove_attribute(function, "noimplicitfloat");
     if (brief_pipeline(copy)) ir_run_function_passes(function, brief_pipeline(copy), machine);
+    if (copy->is_scalar && copy->isa->has_fma && pack_sums(function, copy->isa->vector_bytes))
+        ir_run_function_passes(function, "adce,loop-mssa(licm)", machine);
     if (lower_permutes(function, copy->isa)) ir_run_function_passes(function, INSTCOMBINE, machine);
     // What only the masked copy of a branch needs was worked out before the test for whether all lanes are on.
     if (copy->kernel->kind == HD_KERNEL_LAUNCH && !brief_pipeline(copy))
