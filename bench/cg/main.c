@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { ROUNDS = 5 };
+// The best of five runs of class S, which takes 12 ms, varied by a fifth, so short runs get more turns.
+enum { FEWEST_TURNS = 5, MOST_TURNS = 20 };
+static const double enough_seconds = 0.25;
 
 // Lowers *best to this run's time, and tells whether the result is right.
 static bool run(__typeof__(find_zeta) *solver, const struct problem *problem, struct matrix a, double *best) {
@@ -25,7 +27,7 @@ int main(int argc, char **argv) {
     struct matrix on_host = make_matrix(problem), on_device = upload_matrix(on_host);
     double heddle = INFINITY, openmp = INFINITY;
     bool right = true;
-    for (int turn = 0; turn < ROUNDS; turn++) {
+    for (int turn = 0; turn < FEWEST_TURNS || (turn < MOST_TURNS && turn * openmp < enough_seconds); turn++) {
         right &= run(find_zeta, problem, on_device, &heddle);
         right &= run(openmp_find_zeta, problem, on_host, &openmp);
     }

@@ -2,6 +2,9 @@
 #include "cg.h"
 
 #include <heddle.h>
+#include <string.h>
+
+enum { BLOCK_THREADS = 256 };
 
 struct matrix upload_matrix(struct matrix a) {
     long count = a.starts[a.n];
@@ -29,6 +32,25 @@ static double row_times(struct matrix a, long row, const double *p) {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+// q = A p. Either form is right on any device. A GPU wants neighbouring threads to read neighbouring entries, so there
+// a warp shares a row. On a CPU that took 1.5 to 3 times as long, in gathers and in lanes that a short row leaves idle.
+static void multiply(struct matrix a, double *q, const double *p) {
+    if (strcmp(hd_device_info(hd_current_device())->backend, "cpu") == 0) {
+        hd_for(row, a.n) q[row] = row_times(a, row, p);
+        return;
+    }
+    long threads = (long)a.n * hd_warp_size();
+    hd_launch((threads + BLOCK_THREADS - 1) / BLOCK_THREADS, BLOCK_THREADS) {
+        long row = hd_global_idx().x / hd_warp_size();
+        if (row >= a.n) continue;
+        double sum = 0;
+        for (long k = a.starts[row] + hd_lane(); k < a.starts[row + 1]; k += hd_warp_size())
+            sum += a.values[k] * p[a.columns[k]];
+        sum = hd_warp_reduce(+, sum);
+        if (hd_lane() == 0) q[row] = sum;
+    }
+}
+
 // Conjugate gradients for A z = x, from z = 0.
 static void solve(struct matrix a, double *z, const double *x) {
     long n = a.n;
@@ -44,7 +66,7 @@ static void solve(struct matrix a, double *z, const double *x) {
     }
     for (int step = 0; step < CG_STEPS; step++) {
         double *rr = dots + 2 * step, *pq = rr + 1, *next_rr = rr + 2;
-        hd_for(row, n) q[row] = row_times(a, row, p);
+        multiply(a, q, p);
         hd_reduce_into(+, pq) hd_for(i, n) *pq += p[i] * q[i];
         hd_reduce_into(+, next_rr) hd_for(i, n) {
             double alpha = *rr / *pq;
