@@ -8,7 +8,7 @@ static long bisect(const void *p, long n, int type, struct operand value, int co
     while (low < high) {
         long middle = low + (high - low) / 2;
         struct operand x = load_operand(p, middle, type, common);
-        if (is_upper ? is_below(value, x) || !are_equal(x, x) : !is_below(x, value)) high = middle;
+        if (is_upper ? is_below(value, x) || x.has_nan : !is_below(x, value)) high = middle;
         else low = middle + 1;
     }
     return high;

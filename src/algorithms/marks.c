@@ -22,13 +22,17 @@ void hd_impl_count_marks(const struct hd_impl_work *work, struct marks *marks) {
     hd_impl_memcpy(&marks->count, offsets + count, sizeof(long), work->file, work->line);
 }
 
+static inline bool reals_differ(const void *p, long i, long j, int bytes) {
+    if (bytes == sizeof(float)) return ((const float *)p)[i] != ((const float *)p)[j];
+    uint64_t a = load_bits(p, i, 8), b = load_bits(p, j, 8);
+    return rank_of_real(a) != rank_of_real(b) || is_nan(a);
+}
+
 static inline bool differs_from_last(const void *p, long index, int type) {
     int bytes = part_bytes(type);
     if (type_class(type) == HD_IMPL_COMPLEX)
-        return load_real(p, 2 * index, bytes) != load_real(p, 2 * index - 2, bytes) ||
-               load_real(p, 2 * index + 1, bytes) != load_real(p, 2 * index - 1, bytes);
-    if (type == HD_IMPL_TYPE(0.0f)) return ((const float *)p)[index] != ((const float *)p)[index - 1];
-    if (type == HD_IMPL_TYPE(0.0)) return ((const double *)p)[index] != ((const double *)p)[index - 1];
+        return reals_differ(p, 2 * index, 2 * index - 2, bytes) || reals_differ(p, 2 * index + 1, 2 * index - 1, bytes);
+    if (type_class(type) == HD_IMPL_REAL) return reals_differ(p, index, index - 1, bytes);
     if (bytes == 4) return ((const uint32_t *)p)[index] != ((const uint32_t *)p)[index - 1];
     return load_bits(p, index, bytes) != load_bits(p, index - 1, bytes);
 }

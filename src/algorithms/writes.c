@@ -1,5 +1,6 @@
 // hd_fill, hd_iota and hd_reverse.
 #include <heddle.h>
+#include <math.h>
 #include <string.h>
 
 #include "elements.h"
@@ -32,14 +33,26 @@ void hd_impl_fill(const char *name, void *p, long n, size_t bytes, const void *v
     }
 }
 
+// If so, each sum in double is that of integers. A device without doubles can then do the work.
+static bool sums_are_whole(double first, long n) {
+    return fabs(first) + (double)n < 0x1p53 && first == (double)(int64_t)first;
+}
+
 void hd_impl_iota(void *p, long n, int type, uint64_t integer, double real, const char *file, int line) {
     int bytes = type_bytes(type);
+    bool is_whole_float = type == HD_IMPL_TYPE(0.0f) && sums_are_whole(real, n);
+    if (is_whole_float) integer = (uint64_t)(int64_t)real;
     HD_IMPL_EACH_PIECE(work, "hd_iota", file, line, n, HD_IMPL_QUEUES, {p, bytes, HD_IMPL_WRITES}) {
-        hd_for(i, n) {
-            if (!is_floating_type(type)) store_bits(p, i, bytes, integer + (uint64_t)i);
-            else if (bytes == sizeof(float)) ((float *)p)[i] = (float)(real + (double)i);
-            else ((double *)p)[i] = real + (double)i;
-        }
+        if (is_whole_float || !is_floating_type(type))
+            hd_for(i, n) {
+                if (is_whole_float) ((float *)p)[i] = (float)((int64_t)integer + i);
+                else store_bits(p, i, bytes, integer + (uint64_t)i);
+            }
+        else
+            hd_for(i, n) {
+                if (bytes == sizeof(float)) ((float *)p)[i] = (float)(real + (double)i);
+                else ((double *)p)[i] = real + (double)i;
+            }
     }
 }
 

@@ -101,6 +101,20 @@ TYPE_TEST(unsigned_longs, unsigned long)
 TYPE_TEST(floats, float)
 TYPE_TEST(doubles, double)
 
+// Whole numbers take a path without doubles.
+static void floats_count_up_in_double(void) {
+    static const double firsts[] = {0.1, 0x1p24 - 3, -0x1p25 - 7, 0x1p53 - 4, 0x1p60, -0.0, -1e30};
+    float *p = hd_new(float, 10), actual[10], expected[10];
+    for (long first = 0; first < LENGTH(firsts); first++) {
+        check_context("from %a", firsts[first]);
+        for (int k = 0; k < 10; k++) expected[k] = (float)(firsts[first] + k);
+        hd_iota(p, 10, firsts[first]);
+        hd_copy(actual, p, 10);
+        CHECK_SAME(actual, expected, 10);
+    }
+    hd_free(p);
+}
+
 // Long enough for several blocks, and on the check device for several batches in each thread.
 static void finds_at_each_depth(int *p, long n) {
     hd_iota(p, n, 0);
@@ -203,5 +217,6 @@ int main(void) {
     in_memory(device_is("cpu") ? on_host : on_device, !device_is("cpu"));
     hd_free(on_device);
     searches_stop_early();
+    floats_count_up_in_double();
     return verdict();
 }

@@ -23,7 +23,7 @@ add_library(opencl-disguise MODULE disguise.c arc.c strict_svm.c)
 target_include_directories(opencl-disguise PRIVATE ${OPENCL_INCLUDE_DIRS})
 set_target_properties(opencl-disguise PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-foreach(name beside devices memory several)
+foreach(name as_arc beside devices memory several)
   hdcc_program(test-opencl-${name} SOURCES ${name}.c LINK ${OPENCL_LINK_LIBRARIES} DEPENDS opencl-disguise
                FLAGS -O1 -D_GNU_SOURCE --hd-targets=opencl --hd-cpu-isa=baseline ${OPENCL_CFLAGS}
                      "-I${CMAKE_CURRENT_SOURCE_DIR}/../support")
@@ -32,6 +32,7 @@ endforeach()
 
 set(program "${CMAKE_CURRENT_BINARY_DIR}/programs/test-opencl")
 opencl_test(opencl/beside intel COMMAND ${program}-beside)
+opencl_test(opencl/as_arc intel SLOW DISGUISE AS_ARC=1 AS_GPU=1 COMMAND ${program}-as_arc)
 opencl_test(opencl/devices intel DISGUISE COMMAND ${program}-devices)
 opencl_test(opencl/memory-coarse intel DISGUISE SVM=coarse COMMAND ${program}-memory)
 opencl_test(opencl/memory-atomic intel DISGUISE SVM=atomic COMMAND ${program}-memory)

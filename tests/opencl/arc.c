@@ -6,7 +6,8 @@
 
 enum { USUAL_LIMIT = 1 << 20, MEM_FLAGS = 0x10001, ALLOW_UNRESTRICTED_SIZE = 1 << 23 };
 
-static __typeof__(&clDeviceMemAllocINTEL) real_allocate;
+static __typeof__(&clDeviceMemAllocINTEL) real_on_device;
+static __typeof__(&clHostMemAllocINTEL) real_on_host;
 
 void describe_arc(cl_device_info question, void *answer) {
     cl_bitfield plain = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL, *number = answer;
@@ -30,19 +31,32 @@ static cl_int describe_platform(cl_platform_id platform, cl_platform_info questi
     return CL_SUCCESS;
 }
 
-static void *allocate(cl_context context, cl_device_id device, const cl_mem_properties_intel *properties, size_t bytes,
-                      cl_uint alignment, cl_int *result) {
-    if (bytes <= USUAL_LIMIT || (properties && properties[0] == MEM_FLAGS && properties[1] & ALLOW_UNRESTRICTED_SIZE))
-        return real_allocate(context, device, NULL, bytes, alignment, result);
+static bool is_allowed(const cl_mem_properties_intel *properties, size_t bytes, cl_int *result) {
     *result = CL_INVALID_BUFFER_SIZE;
-    return NULL;
+    return bytes <= USUAL_LIMIT ||
+           (properties && properties[0] == MEM_FLAGS && properties[1] & ALLOW_UNRESTRICTED_SIZE);
+}
+
+static void *allocate_on_device(cl_context context, cl_device_id device, const cl_mem_properties_intel *properties,
+                                size_t bytes, cl_uint alignment, cl_int *result) {
+    return is_allowed(properties, bytes, result) ? real_on_device(context, device, NULL, bytes, alignment, result)
+                                                 : NULL;
+}
+
+static void *allocate_on_host(cl_context context, const cl_mem_properties_intel *properties, size_t bytes,
+                              cl_uint alignment, cl_int *result) {
+    return is_allowed(properties, bytes, result) ? real_on_host(context, NULL, bytes, alignment, result) : NULL;
 }
 
 static void *find_function(cl_platform_id platform, const char *name) {
     void *function = real->clGetExtensionFunctionAddressForPlatform(platform, name);
-    if (strcmp(name, "clDeviceMemAllocINTEL") != 0) return function;
-    real_allocate = (__typeof__(real_allocate))function;
-    return (void *)allocate;
+    if (strcmp(name, "clDeviceMemAllocINTEL") == 0) {
+        real_on_device = (__typeof__(real_on_device))function;
+        return (void *)allocate_on_device;
+    }
+    if (strcmp(name, "clHostMemAllocINTEL") != 0) return function;
+    real_on_host = (__typeof__(real_on_host))function;
+    return (void *)allocate_on_host;
 }
 
 // The real driver does not know the option.

@@ -3,6 +3,7 @@
 
 #include "abi/gpu.h"
 #include "abi/print.h"
+#include "device/common/double_bits.h"
 
 // The log lies across the bus, so bytes go there a word at a time. With a `room` of 0 they are only counted.
 struct writer {
@@ -41,6 +42,8 @@ static void put_texts(struct writer *writer, const char *format, const uint64_t 
     }
     while (writer->bytes % 8) put_byte(writer, 0);
 }
+
+uint64_t hd_gpu_printed_float(float value) { return double_bits_of_float(value); }
 
 __attribute__((noinline)) void hd_gpu_print(struct hd_gpu_log *log, const char *format, const uint64_t *values,
                                             unsigned count) {

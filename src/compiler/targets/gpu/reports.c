@@ -64,6 +64,8 @@ void lower_failure_sites(struct gpu_kernel *built, enum kernel_part part, LLVMVa
 // NULL for what no conversion prints, such as a struct.
 static LLVMValueRef as_word(LLVMBuilderRef builder, LLVMValueRef value) {
     if (ir_has_kind(value, LLVMPointerTypeKind)) return LLVMBuildPtrToInt(builder, value, ir_int(64), "");
+    if (ir_is(value, LLVMFPExt) && ir_has_kind(LLVMGetOperand(value, 0), LLVMFloatTypeKind))
+        return ir_call_named(builder, "hd_gpu_printed_float", ir_int(64), IR_VALUES(LLVMGetOperand(value, 0)));
     if (ir_has_kind(value, LLVMDoubleTypeKind)) return LLVMBuildBitCast(builder, value, ir_int(64), "");
     return ir_has_kind(value, LLVMIntegerTypeKind) ? LLVMBuildIntCast2(builder, value, ir_int(64), true, "") : NULL;
 }
