@@ -13,6 +13,7 @@ enum {
     HD_MAX_WARP_SIZE = 64,
     HD_MAX_ALIGNMENT = 256,         // of any variable that a kernel uses
     HD_MAX_RESULT_BYTES = 64 << 10, // of a reduction
+    HD_MAX_COLLECTIVE_BYTES = 528,  // of shared memory, which every device has beside its shared_bytes
     HD_KERNEL_STATE_WORDS = 8,
     HD_FOLD_GROUP = 32, // the lanes or threads that a reduction combines first, whatever the warp size
 };
@@ -80,6 +81,7 @@ struct hd_kernel {
     uint64_t tables_argument;       // the offset in the arguments where the runtime stores the address of their copy
     uint64_t refused_count;
     const struct hd_refused_callee *refused;
+    uint64_t collective_bytes; // the part of shared_bytes that collectives use
 };
 
 // One object file that holds kernels.

@@ -12,7 +12,7 @@
 enum {
     HD_GPU_FOR_THREADS = 256,       // the most in a block of an hd_for
     HD_GPU_STRIP = 32,              // a block of an hd_launch is padded to a multiple of this many threads
-    HD_GPU_OWN_SHARED_BYTES = 2048, // the most static shared memory that an entry point has, with its padding
+    HD_GPU_OWN_SHARED_BYTES = 2048, // the most for the static shared memory of an entry point, and collectives
     HD_GPU_RECIPROCAL_BITS = 20,
 };
 

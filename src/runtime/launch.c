@@ -49,11 +49,12 @@ static bool check_shared_memory(struct launch *launch, int64_t bytes, const hd_d
         return fail(problem, HD_ERROR_INVALID, "the shared memory of an hd_launch has a negative size, %" PRId64,
                     bytes);
     launch->shared_bytes = launch->kernel->shared_bytes + (size_t)bytes;
-    if (launch->shared_bytes <= device->properties.shared_bytes) return true;
+    uint64_t declared = launch->kernel->shared_bytes - launch->kernel->collective_bytes;
+    if (declared + (size_t)bytes <= device->properties.shared_bytes) return true;
     return fail(problem, HD_ERROR_INVALID,
                 "the block needs %" PRIu64 " bytes of hd_shared variables and %" PRId64
                 " from the launch, but the device has %zu bytes of shared memory",
-                launch->kernel->shared_bytes, bytes, device->properties.shared_bytes);
+                declared, bytes, device->properties.shared_bytes);
 }
 
 // Leaves the count 0 if the grid is empty. Its block may then be empty too, as in hd_launch(n > 0, n).

@@ -60,6 +60,7 @@ static void all_of_the_dynamic_memory(long bytes) {
             wrong += cells[k] != k * BLOCKS + b;
             seen++;
         }
+        wrong += hd_block_reduce(+, 1) != 96 || hd_barrier_count(true) != 96;
     }
     check_context("%ld bytes", bytes);
     CHECK_EQUAL(wrong, 0);

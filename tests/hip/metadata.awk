@@ -28,7 +28,7 @@ $1 == ".uses_dynamic_stack:" { require($2 == "false", "its stack has no known si
 $1 == ".wavefront_size:" {
     require($2 == lanes, "its waves have " $2 " lanes")
     require(count == 1 || count == 2, "it has " count " arguments")
-    require(shared <= 2048, "it has " shared " bytes of static shared memory")
+    require(shared <= 2048 - 528, "it has " shared " bytes of static shared memory")
     require(segment <= 4096, "its arguments take " segment " bytes")
     require(threads % 32 == 0 && threads <= 1024, "it takes " threads " threads")
     print name, $2, shared, threads arguments

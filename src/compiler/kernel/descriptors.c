@@ -65,6 +65,7 @@ LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LL
     FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
     FIELD(result_bytes) = ir_i64((int64_t)kernel->result_bytes);
     FIELD(shared_bytes) = ir_i64((int64_t)kernel->shared_bytes);
+    FIELD(collective_bytes) = ir_i64((int64_t)kernel->collective_bytes);
     FIELD(image_count) = ir_i64(image_count);
     FIELD(images) = images;
     FIELD(state) = new_state(host);

@@ -76,6 +76,10 @@ static LLVMValueRef place_shared(struct kernel *kernel, LLVMValueRef global, LLV
                                 .offset = round_up(kernel->shared_bytes, alignment)};
     list_add(kernel->shared_variables, g_memdup2(&variable, sizeof variable));
     kernel->shared_bytes = round_up(variable.offset + variable.bytes, 16);
+    // Those of heddle.h are for collectives.
+    if (g_str_has_prefix(ir_name(global), "hd_impl_"))
+        kernel->collective_bytes =
+            MIN(kernel->collective_bytes + round_up(variable.bytes, 16), HD_MAX_COLLECTIVE_BYTES);
     return ir_advance(builder, ir_call_named(builder, PRIMITIVE_SHARED_MEMORY, ir_pointer(), NULL, 0),
                       ir_i64((int64_t)variable.offset));
 }

@@ -83,7 +83,7 @@ struct kernel {
     GPtrArray *variables;          // of struct variable
     GPtrArray *shared_variables;   // the same
     GPtrArray *reductions;         // of struct reduction
-    uint64_t argument_bytes, result_bytes, shared_bytes;
+    uint64_t argument_bytes, result_bytes, shared_bytes, collective_bytes;
     unsigned argument_alignment, result_alignment;
     const struct reduction *sized_at_launch; // the one with such a count; it starts at result_bytes
     bool delivers, gives_value;              // some clause is hd_reduce_into, and some is not

@@ -102,10 +102,11 @@ struct driver_function *function_for(struct gpu *gpu, const struct launch *launc
         functions = functions_of(launch->kernel, driver);
     }
     struct loaded_function *function = &functions[place];
-    if (launch->shared_bytes + HD_GPU_OWN_SHARED_BYTES > (size_t)gpu->plain_shared_bytes && !function->has_opted_in) {
+    size_t most = launch->shared_bytes - launch->kernel->collective_bytes + HD_GPU_OWN_SHARED_BYTES;
+    if (most > (size_t)gpu->plain_shared_bytes && !function->has_opted_in) {
         driver_result result =
             driver->call.set_function_attribute(function->handle, driver->constants.function.max_dynamic_shared_bytes,
-                                                (int)gpu->device.properties.shared_bytes);
+                                                (int)gpu->device.properties.shared_bytes + HD_MAX_COLLECTIVE_BYTES);
         if (!succeeded(gpu, result, "give this kernel its shared memory", problem)) return NULL;
         function->has_opted_in = true;
     }
