@@ -68,8 +68,8 @@ function(hdcc_program target)
 
   add_custom_command(
     OUTPUT "${program_OUTPUT}"
-    COMMAND "${CMAKE_COMMAND}" -E env HEDDLE_CACHE=off
-            "${HEDDLE_HDCC}" ${HEDDLE_HDCC_FLAGS} ${program_FLAGS} ${objects} ${program_LINK} -o "${program_OUTPUT}"
+    COMMAND env HEDDLE_CACHE=off "${HEDDLE_HDCC}" ${HEDDLE_HDCC_FLAGS} ${program_FLAGS} ${objects} ${program_LINK}
+            -o "${program_OUTPUT}"
     DEPENDS ${HEDDLE_HDCC_DEPENDS} heddle_device_library heddle_static ${objects} ${program_DEPENDS}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${target} DEPENDS "${program_OUTPUT}")

@@ -9,7 +9,8 @@ endfunction()
 function(check_program name)
   foreach(level ${ARGN})
     hdcc_program(test-check-${name}-${level} SOURCES ${name}.c
-                 FLAGS -std=c11 -D_GNU_SOURCE -${level} -g --hd-targets=check "-I${CMAKE_CURRENT_SOURCE_DIR}/../support")
+                 FLAGS -std=c11 -D_GNU_SOURCE -${level} -g --hd-targets=check --hd-impl-for-gpus
+                       "-I${CMAKE_CURRENT_SOURCE_DIR}/../support")
     add_dependencies(tests test-check-${name}-${level})
     check_test(${name}-${level} "${CMAKE_CURRENT_BINARY_DIR}/programs/test-check-${name}-${level}")
   endforeach()

@@ -9,7 +9,7 @@ set -- -Wall -Wextra -Wpedantic -Wshadow -Werror "-I$HEDDLE_INCLUDE" -O2
 # Some warnings come from the optimiser, but those do not depend on the standard.
 stage=-c
 for standard in c11 c17 c2x; do
-    is_silent hdcc -std=$standard $stage "$@" "$programs/kernel_macros.c" "$programs/host_macros.c"
+    is_silent quick_hdcc -std=$standard $stage "$@" "$programs/kernel_macros.c" "$programs/host_macros.c"
     is_silent hdcc -std=$standard -DHEDDLE_SERIAL $stage "$@" "$programs/kernel_macros.c" "$programs/host_macros.c"
     is_silent "$CC" -std=$standard $stage "$@" "$programs/host_macros.c"
     is_silent "$CC" -std=$standard -DHEDDLE_SERIAL $stage "$@" "$programs/kernel_macros.c" "$programs/host_macros.c"

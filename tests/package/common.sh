@@ -13,7 +13,7 @@ cp -R "$tests/package/project" project
 builds_project() {
     folder=$1
     shift
-    succeeds cmake -S project -B "$folder" "$@"
+    succeeds cmake -S project -B "$folder" -DCMAKE_RULE_MESSAGES=OFF "$@"
     succeeds cmake --build "$folder"
     runs_programs "$folder"
 }

@@ -14,7 +14,7 @@ succeeds git -C heddle -c user.name=test -c user.email=test@example.org commit -
 # Without a build type nothing is optimised, which is the quickest.
 build="$PWD/bâti ici"
 builds_project "$build" "-DHEDDLE_URL=file://$PWD/heddle" -DHEDDLE_TARGETS=cpu -DHEDDLE_CPU_ISA=baseline \
-    "-DHEDDLE_LLVM_CONFIG=$LLVM_BINDIR/llvm-config"
+    "-DHEDDLE_LLVM_CONFIG=$LLVM_BINDIR/llvm-config" "-DCMAKE_C_COMPILER_LAUNCHER=$tests/package/borrow-passes"
 
 succeeds ctest --test-dir "$build" --show-only
 said 'Total Tests: 1$'

@@ -98,7 +98,6 @@ GStrv build_command(const struct trial *trial, const struct program *program, co
     if (trial->failed_run > 0) {
         g_autoptr(GArray) runs = list_runs(trial, program);
         targets = g_array_index(runs, struct run, trial->failed_run - 1).device;
-        if (!g_str_equal(targets, "cpu")) widest = "baseline";
     }
     GPtrArray *words = g_ptr_array_new();
     g_ptr_array_add(words, g_strdup(trial->hdcc));
@@ -108,6 +107,7 @@ GStrv build_command(const struct trial *trial, const struct program *program, co
     if (program->seed % 7 == 3) g_ptr_array_add(words, g_strdup("-g"));
     g_ptr_array_add(words, g_strconcat("--hd-targets=", *targets ? targets : "cpu", NULL));
     g_ptr_array_add(words, g_strconcat("--hd-cpu-isa=", widest, NULL));
+    if (*targets && !strstr(targets, "cpu")) g_ptr_array_add(words, g_strdup("--hd-impl-for-gpus"));
     if (!program->other_warp_size) g_ptr_array_add(words, g_strdup_printf("--hd-warp-size=%u", program->warp_size));
     g_ptr_array_add(words, g_strdup("-I" PRELUDE_FOLDER));
     g_ptr_array_add(words, g_strdup(source));

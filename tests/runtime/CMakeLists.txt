@@ -15,15 +15,19 @@ endfunction()
 function(runtime_program name)
   add_executable(test-runtime-${name} ${ARGN})
   set_target_properties(test-runtime-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
-  if(TARGET tests)
-    add_dependencies(tests test-runtime-${name})
-  endif()
+  add_dependencies(tests test-runtime-${name})
 endfunction()
 
-# runtime_variant(NAME FLAG...) builds the runtime's sources and the tests with the same flags.
+# runtime_variant(NAME FLAG...) builds the runtime's sources and the tests with the same flags. Without any, the tests get
+# the objects of the product.
 function(runtime_variant variant)
   set(common test-runtime-common-${variant})
-  add_library(${common} OBJECT ${runtime_sources} harness.c kernels.c)
+  add_library(${common} OBJECT harness.c kernels.c)
+  if(ARGN)
+    target_sources(${common} PRIVATE ${runtime_sources})
+  else()
+    target_sources(${common} INTERFACE "$<FILTER:$<TARGET_OBJECTS:heddle_runtime>,EXCLUDE,/backends/table\\.c\\.o$>")
+  endif()
   target_compile_options(${common} PUBLIC -O1 -g1 ${ARGN})
   target_link_options(${common} PUBLIC ${ARGN})
   target_include_directories(${common} SYSTEM PUBLIC "${HEDDLE_CMOCKA_INCLUDE}")
@@ -65,9 +69,7 @@ runtime_test(heddle-info heddle-info)
 set_tests_properties(runtime/heddle-info PROPERTIES
                      ENVIRONMENT "HEDDLE_DEVICE=cpu;HEDDLE_THREADS=3;HEDDLE_CPU_ISA=baseline"
                      PASS_REGULAR_EXPRESSION "instruction set: baseline.*threads: 3 .set by HEDDLE_THREADS.*chosen: cpu:0")
-if(TARGET tests)
-  add_dependencies(tests heddle-info)
-endif()
+add_dependencies(tests heddle-info)
 
 # A compiler that is not installed skips its test.
 set(serial sh "${CMAKE_CURRENT_SOURCE_DIR}/serial.sh")

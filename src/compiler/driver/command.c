@@ -59,7 +59,7 @@ static const char *const without_code = "-E -M -MM -fsyntax-only --analyze -emit
 
 struct own_flags {
     const char *targets, *targets_origin, *language;
-    bool is_for_gpus; // for the files of Heddle's own library whose kernels the cpu device never runs
+    bool is_for_gpus; // for the files of Heddle's own library and tests whose kernels the cpu device never runs
 };
 
 static bool matches(const char *patterns, const char *word) {
