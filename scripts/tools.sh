@@ -23,6 +23,16 @@ debian) ;;
 *) fail "HEDDLE_PACKAGES is '$HEDDLE_PACKAGES'; it can be debian or conda" ;;
 esac
 
+installer=$(command -v micromamba || command -v mamba || command -v conda || echo "${MAMBA_EXE:-${CONDA_EXE:-}}")
+
+# from_conda_forge create|install PREFIX PACKAGE...: is silent unless it fails. micromamba's --quiet would hide the cause.
+from_conda_forge() {
+    local errors
+    errors=$("$installer" "$1" --yes --prefix "$2" --override-channels --channel conda-forge "${@:3}" 2>&1 >/dev/null) && return
+    printf '%s\n' "$errors" >&2
+    return 1
+}
+
 # Prints the folder of LLVM 22's programs, or nothing.
 llvm_folder() {
     local name names=(llvm-config-22 llvm-config)
