@@ -11,8 +11,15 @@ else()
   set(architecture_flag "")
   install(TARGETS hdcc DESTINATION bin)
   install(TARGETS heddle_plugin DESTINATION lib/heddle)
-  install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/heddle)
-  install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/heddle)
+
+  # The manual, with all that it links to.
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/examples" DESTINATION share/doc/heddle
+          REGEX "/(CMakeLists\\.txt|test|test-[a-z]*)$" EXCLUDE)
+  file(GLOB_RECURSE pages RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/tests/README.md")
+  foreach(page README.md ${pages})
+    get_filename_component(folder "share/doc/heddle/${page}" DIRECTORY)
+    install(FILES "${PROJECT_SOURCE_DIR}/${page}" DESTINATION "${folder}")
+  endforeach()
 endif()
 
 install(TARGETS heddle-info DESTINATION bin)

@@ -10,6 +10,9 @@ fi
 prefix="$PWD/déjà vu"
 mv first "$prefix"
 
+succeeds sh "$tests/manual/links.sh" "$prefix/share/doc/heddle"
+is_silent "$prefix/bin/hdcc" -fsyntax-only "$prefix/share/doc/heddle/examples/heat.c"
+
 builds_project with_hdcc "-DCMAKE_C_COMPILER=$prefix/bin/hdcc" -DIS_HDCC=ON "-DCMAKE_PREFIX_PATH=$prefix"
 prints "14850 34" env HEDDLE_DEVICE=check with_hdcc/app
 
