@@ -39,8 +39,10 @@ static Node *random_struct_effect(Generator *generator) {
         return statement(generator, SHUFFLE_STRUCT, below(generator, 2), essential(source), NULL);
     }
     Node *condition = random_condition(generator, branch_spread(generator), 0);
-    if (chance(generator, 50))
-        return statement(generator, COPY_STRUCT, below(generator, 2), chance(generator, 60) ? condition : NULL, NULL);
+    if (chance(generator, 50)) {
+        bool is_conditional = chance(generator, 60);
+        return statement(generator, COPY_STRUCT, below(generator, 2), is_conditional ? condition : NULL, NULL);
+    }
     unsigned number = (unsigned)below(generator, FIELDS);
     const struct variable *field = generator->function->variables->pdata[generator->function->first_field + number];
     return statement(generator, WRITE_FIELD, number, condition, random_value(generator, field->type, PER_LANE, 1));

@@ -274,7 +274,8 @@ static void set_first_values(Generator *generator, Node *body, const Node *middl
         const struct variable *variable = variables->pdata[k];
         bool matters = mentions(middle, VARIABLE, variable) || is_changed(generator->function, middle, variable);
         if (!variable->is_assignable || !matters || chance(generator, 15)) continue;
-        Node *first = random_index(generator, branch_spread(generator), below(generator, 2));
+        int depth = below(generator, 2);
+        Node *first = random_index(generator, branch_spread(generator), depth);
         append(body, assign(generator, variable, is_real(variable->type) ? cast(generator, I16, first) : first));
     }
 }

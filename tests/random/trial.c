@@ -79,8 +79,8 @@ static GArray *list_runs(const struct trial *trial, const struct program *progra
     GArray *runs = g_array_new(false, false, sizeof(struct run));
     g_autofree char *devices = devices_for(trial->devices, program);
     unsigned size = program->warp_size, sizes[] = {size, program->other_warp_size};
-    for (int k = 0;
-         k < (is_baseline_alone(program) || trial->emulator ? 1 : 2 + has_avx512()) && strstr(devices, "cpu"); k++)
+    int copies = is_baseline_alone(program) || trial->emulator ? 1 : 2 + has_avx512();
+    for (int k = 0; k < copies && strstr(devices, "cpu"); k++)
         add_run(runs, "cpu", size, "HEDDLE_CPU_ISA=%s", instruction_sets[k]);
     for (int k = 0; k < 2 && sizes[k] && strstr(devices, "check"); k++)
         add_run(runs, "check", sizes[k], "HEDDLE_CHECK_WARP=%u", sizes[k]);
