@@ -27,6 +27,8 @@ endfunction()
 
 cuda_test(copies)
 cuda_run(copies-without-concurrent-access COMMAND "${programs}/copies" SETTINGS HEDDLE_SIM_CONCURRENT_MANAGED=0)
+cuda_run(copies-staged COMMAND "${programs}/copies" SETTINGS HEDDLE_SIM_STAGE_PAGEABLE=1)
+cuda_run(copies-eager COMMAND "${programs}/copies" SETTINGS HEDDLE_SIM_EAGER=1)
 cuda_test(failures)
 cuda_test(faults ALONE)
 cuda_test(foreign)

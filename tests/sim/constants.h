@@ -15,7 +15,6 @@
     X(CUDA_ERROR_INVALID_CONTEXT, 201, "invalid device context")                                                       \
     X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209, "no kernel image is available for the device")                                \
     X(CUDA_ERROR_ECC_UNCORRECTABLE, 214, "uncorrectable ECC error encountered")                                        \
-    X(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, 217, "peer access is not supported between these devices")                   \
     X(CUDA_ERROR_INVALID_PTX, 218, "a PTX JIT compilation failed")                                                     \
     X(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, 221, "PTX JIT compiler library not found")                                    \
     X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222, "the PTX was compiled with an unsupported toolchain")                   \
@@ -27,8 +26,6 @@
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700, "an illegal memory access was encountered")                                     \
     X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701, "too many resources requested for launch")                              \
     X(CUDA_ERROR_LAUNCH_TIMEOUT, 702, "the launch timed out and was terminated")                                       \
-    X(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, 704, "peer access is already enabled")                                   \
-    X(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, 705, "peer access has not been enabled")                                     \
     X(CUDA_ERROR_CONTEXT_IS_DESTROYED, 709, "context is destroyed")                                                    \
     X(CUDA_ERROR_ASSERT, 710, "device-side assert triggered")                                                          \
     X(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, 712, "the memory range is already mapped")                            \

@@ -95,19 +95,14 @@ static void check_illegal(CUdeviceptr word) {
     assert_int_equal(*later, 0);
 }
 
-TEST(kernels_reach_only_their_own_memory_and_their_peers) {
-    set("GPUS", "4");
-    CUcontext owner = use_gpu(0);
+TEST(kernels_reach_only_their_own_memory) {
+    set("GPUS", "3");
+    use_gpu(0);
     CUdeviceptr word = device_words(1);
     use_gpu(1);
     check_illegal(word);
     use_gpu(2);
     check_illegal((CUdeviceptr)&word);
-    use_gpu(3);
-    OK(cuCtxEnablePeerAccess(owner, 0));
-    FAILS(cuCtxEnablePeerAccess(owner, 0), PEER_ACCESS_ALREADY_ENABLED);
-    OK(add(load("add"), word, 1));
-    assert_int_equal(word_at(word), POISON + 1);
     use_gpu(0);
     check_illegal(word + 4);
 }

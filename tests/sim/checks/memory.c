@@ -7,7 +7,7 @@ TEST(device_memory_is_poisoned_lazy_and_out_of_the_hosts_reach) {
     assert_true(process_status("VmRSS:") - before < 16 << 10);
     assert_true(words % 512 == 256 && faults_on_host(words));
     assert_int_equal(word_at(words), POISON);
-    OK(cuMemsetD16_v2(words + (100 << 20), 0x1234, 2));
+    OK(cuMemsetD32_v2(words + (100 << 20), 0x12341234, 1));
     assert_int_equal(word_at(words + (100 << 20)), 0x12341234);
     assert_int_equal(word_at(words + (101 << 20)), POISON);
 }
@@ -85,18 +85,15 @@ TEST(transfers_stay_within_their_allocations) {
     FAILS(cuMemsetD32_v2(words, 0, 1), INVALID_VALUE);
 }
 
-TEST(a_peer_copy_orders_with_both_contexts) {
+TEST(a_peer_copy_names_the_owner_of_each_end) {
     CUcontext source = use_gpu(1);
     CUdeviceptr from = device_words(1);
     OK(cuMemsetD32_v2(from, 7, 1));
+    OK(cuCtxSynchronize());
     CUcontext target = use_gpu(0);
     CUdeviceptr to = device_words(1);
-    FAILS(cuMemcpyPeer(to, source, from, target, 4), INVALID_VALUE);
-    OK(cuMemcpyPeer(to, target, from, source, 4));
-    use_gpu(1);
-    OK(cuMemsetD32_v2(from, 8, 1));
-    assert_int_equal(word_at(from), 8);
-    use_gpu(0);
+    FAILS(cuMemcpyPeerAsync(to, source, from, target, 4, NULL), INVALID_VALUE);
+    OK(cuMemcpyPeerAsync(to, target, from, source, 4, NULL));
     assert_int_equal(word_at(to), 7);
 }
 

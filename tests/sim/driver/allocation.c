@@ -95,7 +95,7 @@ struct allocation *allocation_in(CUdeviceptr address, size_t bytes) {
 
 bool can_reach(const struct context *context, const struct allocation *allocation) {
     switch (allocation->kind) {
-    case DEVICE_MEMORY: return allocation->context == context || g_slist_find(context->peers, allocation->context);
+    case DEVICE_MEMORY:
     case MODULE_MEMORY: return allocation->context == context;
     case HOST_MANAGED_MEMORY: return false;
     default: return true;

@@ -42,11 +42,6 @@ static void deactivate(struct context *context) {
     (void)wait_for_context(context);
     close_handles_of(context);
     free_allocations_of(context);
-    g_slist_free(g_steal_pointer(&context->peers));
-    for (GSList *link = contexts; link; link = link->next) {
-        struct context *other = link->data;
-        other->peers = g_slist_remove(other->peers, context);
-    }
 }
 
 static CUresult push(void *context) {
@@ -122,16 +117,4 @@ CUresult cuCtxGetCurrent(CUcontext *context) {
 CUresult cuCtxSynchronize(void) {
     ENTER(NEEDS_CONTEXT);
     return wait_for_context(current_context());
-}
-
-CUresult cuCtxEnablePeerAccess(CUcontext handle, unsigned flags) {
-    ENTER(NEEDS_CONTEXT);
-    struct context *context = current_context(), *peer = (struct context *)handle;
-    if (flags) return CUDA_ERROR_INVALID_VALUE;
-    if (peer == context) return CUDA_ERROR_INVALID_CONTEXT;
-    TRY(context_status(peer));
-    if (!settings.has_peers || peer->device == context->device) return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
-    if (g_slist_find(context->peers, peer)) return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
-    context->peers = g_slist_prepend(context->peers, peer);
-    return CUDA_SUCCESS;
 }

@@ -8,7 +8,6 @@ struct context {
     bool is_active;
     int retains;    // of a primary context
     CUresult fault; // sticky
-    GSList *peers;  // whose memory its kernels can reach
     struct stream *legacy_stream;
     GHashTable *thread_streams;
 };

@@ -46,22 +46,6 @@ static CUresult check_owner(CUdeviceptr address, CUcontext handle) {
                                                                                              : CUDA_SUCCESS;
 }
 
-static void order_legacy_streams(const struct context *first, const struct context *second) {
-    submit(second->legacy_stream, (struct work){.after = submit(first->legacy_stream, (struct work){0})});
-}
-
-// It comes after the earlier work of both contexts, and before the later.
-CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes) {
-    ENTER(NEEDS_CONTEXT);
-    TRY(check_owner(to, to_context));
-    TRY(check_owner(from, from_context));
-    const struct context *ends[] = {(struct context *)to_context, (struct context *)from_context};
-    for (int k = 0; k < 2; k++) order_legacy_streams(ends[k], current_context());
-    TRY(copy(to, DEVICE_SIDE, from, DEVICE_SIDE, bytes, NULL, SYNCHRONOUS));
-    for (int k = 0; k < 2; k++) order_legacy_streams(current_context(), ends[k]);
-    return CUDA_SUCCESS;
-}
-
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes,
                            CUstream stream) {
     ENTER(NEEDS_CONTEXT);
@@ -78,11 +62,6 @@ CUresult cuMemsetD8_v2(CUdeviceptr to, unsigned char value, size_t count) {
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
     ENTER(NEEDS_CONTEXT);
     return fill(to, value, sizeof value, count, stream, ASYNCHRONOUS);
-}
-
-CUresult cuMemsetD16_v2(CUdeviceptr to, unsigned short value, size_t count) {
-    ENTER(NEEDS_CONTEXT);
-    return fill(to, value, sizeof value, count, NULL, SYNCHRONOUS);
 }
 
 CUresult cuMemsetD32_v2(CUdeviceptr to, unsigned value, size_t count) {

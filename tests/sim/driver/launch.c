@@ -20,8 +20,7 @@ static bool resolve(void *data, uint64_t address, struct ptx_range *range) {
     if (is_reachable) {
         if (!g_hash_table_contains(launch->used, allocation))
             g_hash_table_add(launch->used, hold_allocation(allocation));
-        *range =
-            (struct ptx_range){start_of(allocation), allocation->mapping.bytes, allocation->mapping.backing, false};
+        *range = (struct ptx_range){start_of(allocation), allocation->mapping.bytes, allocation->mapping.backing};
     }
     pthread_mutex_unlock(&driver_lock);
     return is_reachable;

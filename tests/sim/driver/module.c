@@ -27,7 +27,7 @@ static bool allocate_variable(void *data, uint64_t bytes, uint64_t alignment, st
     if (!allocation) return false;
     g_ptr_array_add(module->variables, hold_allocation(allocation));
     size_t offset = slack ? -start_of(allocation) % alignment : 0;
-    *range = (struct ptx_range){start_of(allocation) + offset, bytes, allocation->mapping.backing + offset, false};
+    *range = (struct ptx_range){start_of(allocation) + offset, bytes, allocation->mapping.backing + offset};
     return true;
 }
 

@@ -57,7 +57,6 @@ void read_settings(void) {
         .driver_version = driver / 10 * 1000 + driver % 10 * 10,
         .is_stub = number_of("HEDDLE_SIM_STUB", 0, 1),
         .is_eager = number_of("HEDDLE_SIM_EAGER", 0, 1),
-        .has_peers = number_of("HEDDLE_SIM_PEERS", 1, 1),
         .has_concurrent_managed = number_of("HEDDLE_SIM_CONCURRENT_MANAGED", 1, 1),
         .stages_pageable = number_of("HEDDLE_SIM_STAGE_PAGEABLE", 0, 1),
         .failures = text_of("HEDDLE_SIM_FAIL"),

@@ -12,7 +12,7 @@ extern struct settings {
     size_t memory_bytes;
     int capability, ptx_version; // 75 for 7.5
     int driver_version;          // 12040 for 12.4
-    bool is_stub, is_eager, has_peers, has_concurrent_managed, stages_pageable;
+    bool is_stub, is_eager, has_concurrent_managed, stages_pageable;
     const char *failures, *log; // or NULL
 } settings;
 

@@ -7,7 +7,7 @@
 
 enum { PTX_MESSAGE_BYTES = 512 };
 
-// Generic addresses from here on mean shared, local, constant or parameter memory. Global memory must lie below.
+// Generic addresses from here on mean shared, local or parameter memory. Global memory must lie below.
 #define PTX_WINDOWS_START UINT64_C(0xff00000000000000)
 
 // Some global memory: the device addresses [address, address + bytes) are kept at `host`, which is aligned as
@@ -15,7 +15,6 @@ enum { PTX_MESSAGE_BYTES = 512 };
 struct ptx_range {
     uint64_t address, bytes;
     void *host;
-    bool read_only;
 };
 
 struct ptx_module;
@@ -53,7 +52,7 @@ struct ptx_entry {
     uint32_t max_threads[3];      // .maxntid, or zeros. Only the product binds.
     uint32_t required_threads[3]; // .reqntid, or zeros
     uint32_t max_registers;       // .maxnreg, or zero
-    unsigned version, target;     // the module's
+    unsigned target;              // the module's
 };
 
 const struct ptx_entry *ptx_find_entry(const struct ptx_module *module, const char *name);
@@ -73,7 +72,7 @@ struct ptx_launch {
 enum ptx_fault {
     PTX_OK,
     PTX_ILLEGAL_ADDRESS,    // outside all memory or its state space, or a store to what is read-only
-    PTX_MISALIGNED_ADDRESS, //
+    PTX_MISALIGNED_ADDRESS, // not a multiple of the size of the access
     PTX_TRAP,               // the trap instruction
     PTX_BAD_MASK,           // a member mask without its own lane, or with a lane that the block never had
     PTX_BAD_BARRIER,        // threads disagree about a barrier
@@ -84,7 +83,6 @@ enum ptx_fault {
 
 struct ptx_result {
     enum ptx_fault fault;
-    uint64_t address;                // of a faulting access
     uint64_t instructions;           // run by all threads together; a few kinds count more than once
     char message[PTX_MESSAGE_BYTES]; // the kernel, the PTX line, the block, the thread and the cause
 };

@@ -15,14 +15,14 @@ static bool allocate(void *context, uint64_t bytes, uint64_t alignment, struct p
     (void)context;
     if (bytes > VARIABLE_BYTES || alignment > VARIABLE_BYTES || variable_count == MAX_VARIABLES) return false;
     void *host = memset(variable_memory[variable_count], 0x55, VARIABLE_BYTES);
-    *range = (struct ptx_range){VARIABLES_ADDRESS + variable_count * VARIABLE_BYTES, bytes, host, false};
+    *range = (struct ptx_range){VARIABLES_ADDRESS + variable_count * VARIABLE_BYTES, bytes, host};
     variables[variable_count++] = *range;
     return true;
 }
 
 static bool resolve(void *context, uint64_t address, struct ptx_range *range) {
     (void)context;
-    *range = (struct ptx_range){WORDS_ADDRESS, sizeof words, words, false};
+    *range = (struct ptx_range){WORDS_ADDRESS, sizeof words, words};
     for (unsigned i = 0; i < variable_count && address - range->address >= range->bytes; i++) *range = variables[i];
     return address - range->address < range->bytes;
 }

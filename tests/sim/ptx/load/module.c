@@ -144,7 +144,6 @@ static void keep_program(struct loader *loader, const struct symbol *kernel) {
     for (const struct symbol *parameter = kernel->parameters; parameter; parameter = parameter->next)
         *parameters++ = (struct ptx_parameter){parameter->address - PARAMETER_START, parameter->bytes};
     program->entry.name = g_strdup(kernel->name);
-    program->entry.version = loader->version;
     program->entry.target = loader->target;
     g_hash_table_insert(loader->module->programs, (char *)program->entry.name, program);
 }

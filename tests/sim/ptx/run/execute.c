@@ -10,11 +10,9 @@ static inline unsigned float_relation(double a, double b) { return (a > b) + (a 
 static inline void watch(struct run *run, const struct operation *operation, uint64_t address) {
     uint64_t *seen = &run->watched[(address >> 2 ^ address >> 14) % WATCHED_ADDRESSES];
     uint64_t access = address << 1 | !!(operation->variant & ACCESS_STORES);
-    if (*seen == (access ^ 1)) {
-        run->result->address = address;
+    if (*seen == (access ^ 1))
         ptx_fault(run, operation, PTX_STALE_READ,
                   "this launch both stores to %#" PRIx64 " and reads it by ld.global.nc", address);
-    }
     *seen = access;
 }
 

@@ -14,13 +14,11 @@ __attribute__((noreturn)) static void refuse(struct run *run, const struct opera
                                              unsigned bytes, const char *cause) {
     unsigned access = operation->variant;
     const char *verb = access & ACCESS_ATOMIC ? "atomic" : access & ACCESS_STORES ? "store" : "load";
-    run->result->address = address;
     ptx_fault(run, operation, PTX_ILLEGAL_ADDRESS, "%s of %u bytes at the %s address %#" PRIx64 ", which %s", verb,
               bytes, ptx_space_names[access & ACCESS_SPACE], address, cause);
 }
 
 void ptx_misaligned(struct run *run, const struct operation *operation, uint64_t address, unsigned bytes) {
-    run->result->address = address;
     ptx_fault(run, operation, PTX_MISALIGNED_ADDRESS, "access of %u bytes at the misaligned address %#" PRIx64, bytes,
               address);
 }
@@ -32,8 +30,8 @@ static const struct known_range *find_range(struct run *run, uint64_t address) {
     struct ptx_range range = {0};
     if (address >= PTX_WINDOWS_START || !run->launch->resolve(run->launch->context, address, &range)) return NULL;
     struct known_range *known = &run->known[run->known_count++ % KNOWN_RANGES];
-    *known = (struct known_range){
-        {range.address, range.bytes, range.host}, range.read_only, ptx_is_constant(run->program->module, address)};
+    *known =
+        (struct known_range){{range.address, range.bytes, range.host}, ptx_is_constant(run->program->module, address)};
     return known;
 }
 
@@ -44,8 +42,7 @@ static char *locate_global(struct run *run, const struct operation *operation, u
     if (!holds(&range->window, address, bytes)) refuse(run, operation, address, bytes, "is too near its memory's end");
     if (space != SPACE_GENERIC && range->constant != (space == SPACE_CONSTANT))
         refuse(run, operation, address, bytes, "is in another state space");
-    if (operation->variant & ACCESS_STORES && (range->read_only || range->constant))
-        refuse(run, operation, address, bytes, "is read-only");
+    if (operation->variant & ACCESS_STORES && range->constant) refuse(run, operation, address, bytes, "is read-only");
     run->sites[operation->site] = range->window;
     return range->window.host + (address - range->window.start);
 }

@@ -43,7 +43,7 @@ struct window {
 
 struct known_range {
     struct window window;
-    bool read_only, constant;
+    bool constant;
 };
 
 struct run {
