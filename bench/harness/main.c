@@ -1,6 +1,6 @@
-// heddle-bench [--verify] [WORD...]: prints Heddle's speed beside its peer's, for the rows whose names hold one of the
-// words. Only a wrong result fails it, since a busy machine can make any row miss its goal. --verify times nothing, and
-// runs each row once at a small size.
+// heddle-bench-cuda [--verify] [WORD...]: prints Heddle's speed beside its peer's, for the rows whose names hold one of
+// the words. Only a wrong result fails it, since a busy machine can make any row miss its goal. --verify times nothing,
+// and runs each row once at a small size.
 #include "measure.h"
 #include "sample.h"
 

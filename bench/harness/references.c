@@ -3,9 +3,8 @@
 
 #include "formulas.h"
 
-#include <stdlib.h>
-
 #include <complex.h>
+#include <stdlib.h>
 
 void reference_stream_copy(const struct job *job, double *expected) {
     const double *a = job->in[0];
