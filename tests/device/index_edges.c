@@ -17,6 +17,25 @@ static void long_indices(long first) {
     CHECK_VALUES(100, (double)(first + i) + (float)(first + 2 * i) + (double)(unsigned long)(first + i + 100));
 }
 
+// A driver may turn the test that opens a kernel into bounds of its loop over the threads.
+static void opening_tests(long first, long low, long high) {
+    enum { COUNT = 128 };
+    char *ran = ZEROED(char, COUNT);
+    hd_for(i, first, first + COUNT)
+        if (i <= high && i > low) ran[i - first] |= 1;
+    hd_for(i, first, first + COUNT)
+        if (high - i > low) ran[i - first] |= 2;
+    hd_launch(2, COUNT / 2) {
+        long k = hd_global_idx().x;
+        if (k <= high && k > low) ran[k] |= 4;
+    }
+    WAIT();
+    check_context("from %ld, between %ld and %ld", first, low, high);
+    for (long k = 0, i = first; k < COUNT; k++, i++)
+        CHECK_EQUAL(ran[k], (i <= high && i > low) + 2 * (high - i > low) + 4 * (k <= high && k > low));
+    hd_free(ran);
+}
+
 int main(void) {
     enum { N = 300 };
     int *table = ZEROED(int, N);
@@ -26,6 +45,8 @@ int main(void) {
         neighbours(sizes[k], table);
         long_indices(firsts[k]);
     }
+    static const long bounds[] = {-7, -1, 0, 5, 64};
+    for (int k = 0; k < 75; k++) opening_tests(k / 25 * 10 - 10, bounds[k / 5 % 5], bounds[k % 5]);
     hd_free(table);
     return verdict();
 }

@@ -114,6 +114,19 @@ static void warp_sync_orders_memory(long threads) {
     hd_free(out);
 }
 
+static void beside_an_endless_loop(void) {
+    long *out = ZEROED(long, 65);
+    hd_launch(1, 64) {
+        long t = hd_thread_idx().x;
+        if (out[64])
+            for (;;) out[t]++;
+        out[t] = hd_warp_any(hd_lane() == 0);
+    }
+    WAIT();
+    for (long t = 0; t < 64; t++) CHECK_EQUAL(out[t], 1);
+    hd_free(out);
+}
+
 int main(void) {
     for (long k = 0; k < LENGTH(block_sizes); k++) {
         for (int staying = 0; staying < 6; staying++)
@@ -122,6 +135,7 @@ int main(void) {
         warp_sync_orders_memory(block_sizes[k]);
     }
     compaction_keeps_order();
+    beside_an_endless_loop();
     CHECK(hd_mask_count(0) == 0 && hd_mask_count(~(hd_mask)0) == 64);
     CHECK(hd_mask_first(0) == -1 && hd_mask_first((hd_mask)1 << 63) == 63);
     return verdict();

@@ -4,6 +4,9 @@
 #include "builtins.h"
 #include "device/gpu/indices.h"
 
+// The compiler keeps a driver from making loop bounds of any later test.
+void hd_opencl_end_of_bounds(void);
+
 // Counters come straight from the global id, in all its bits. A driver for a CPU can then see that neighbours' indices
 // are consecutive, and can leave the spare work-items out of its loops instead of masking them.
 void hd_gpu_iteration_entry(void) {
@@ -14,6 +17,7 @@ void hd_gpu_iteration_entry(void) {
     if ((x < idle) | (x >= idle + call->count[0]) | (dimensions > 1 && y >= call->count[1]) |
         (dimensions > 2 && z >= call->count[2]))
         return;
+    hd_opencl_end_of_bounds();
     set_index(dimensions - 1, (uint64_t)(x - idle));
     if (dimensions > 1) set_index(dimensions - 2, (uint64_t)y);
     if (dimensions == 3) set_index(0, (uint64_t)z);

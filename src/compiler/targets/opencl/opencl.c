@@ -7,6 +7,7 @@
 #include "ir/passes.h"
 #include "targets/gpu/kernels.h"
 #include "targets/opencl/constants.h"
+#include "targets/opencl/exits.h"
 #include "targets/opencl/ids.h"
 #include "targets/opencl/meetings.h"
 #include "targets/opencl/rewrite.h"
@@ -103,6 +104,7 @@ static void compile(struct target_job *job, GPtrArray *built) {
         LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
         map_put(flags, entry, GUINT_TO_POINTER(lower_opencl_meetings(function) | layout_of_group(entry)));
         if (layout_of_group(entry) == HD_OPENCL_STACKS_WARPS) stack_warps(function);
+        end_bounds(function);
     }
     ir_verify(module, "keeping threads in lockstep");
     g_autofree char *libc = g_build_filename(job->settings->library_directory, "opencl-libc.bc", NULL);

@@ -5,6 +5,7 @@
 #include "ir/cfg.h"
 #include "ir/edit.h"
 #include "targets/gpu/reports.h"
+#include "targets/opencl/exits.h"
 #include "targets/opencl/rewriter.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(rewriter->builder, __VA_ARGS__, "")
@@ -50,6 +51,7 @@ static LLVMValueRef copy_of_function(struct rewriting *whole, LLVMValueRef origi
 
 static LLVMValueRef rewrite_call(const struct rewriter *rewriter, LLVMValueRef call) {
     const char *name = ir_callee_name(call);
+    if (g_str_equal(name, END_OF_BOUNDS)) return build_side_effect(rewriter->builder);
     bool is_builtin = g_str_has_prefix(name, "__spirv_");
     if (!is_builtin && (!ir_callee(call) || LLVMIsDeclaration(ir_callee(call)))) return refuse(rewriter, call, name);
     unsigned count = LLVMGetNumArgOperands(call);

@@ -9,6 +9,7 @@
 #include "targets/opencl/atomics.h"
 #include "targets/opencl/copies.h"
 #include "targets/opencl/divisions.h"
+#include "targets/opencl/exits.h"
 #include "targets/opencl/intrinsics.h"
 #include "targets/opencl/plain_types.h"
 
@@ -72,6 +73,8 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
         if (ir_is(step, LLVMGetElementPtr)) count_in_bytes(step);
     ir_run_function_passes(function, "instsimplify,adce", NULL);
     LLVMValueRef unknown = reduce_to_plain_types(function);
-    if (!unknown) ir_run_function_passes(function, "instsimplify,adce", NULL);
-    return unknown;
+    if (unknown) return unknown;
+    ir_run_function_passes(function, "instsimplify,adce", NULL);
+    open_endless_loops(function);
+    return NULL;
 }
