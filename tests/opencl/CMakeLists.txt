@@ -32,7 +32,7 @@ endforeach()
 
 set(program "${CMAKE_CURRENT_BINARY_DIR}/programs/test-opencl")
 opencl_test(opencl/beside intel COMMAND ${program}-beside)
-opencl_test(opencl/as_arc intel SLOW DISGUISE AS_ARC=1 AS_GPU=1 COMMAND ${program}-as_arc)
+opencl_test(opencl/as_arc intel DISGUISE AS_ARC=1 AS_GPU=1 COMMAND ${program}-as_arc)
 opencl_test(opencl/devices intel DISGUISE COMMAND ${program}-devices)
 opencl_test(opencl/memory-coarse intel DISGUISE SVM=coarse COMMAND ${program}-memory)
 opencl_test(opencl/memory-atomic intel DISGUISE SVM=atomic COMMAND ${program}-memory)

@@ -1,4 +1,6 @@
 # The OpenCL runtimes that scripts/install-peers has installed. Sets has_opencl_runtime.
+# The search makes the next build configure again once another is installed.
+file(GLOB installed_peers CONFIGURE_DEPENDS "${HEDDLE_PEERS}/*/installed")
 set(has_opencl_runtime OFF)
 if(opencl IN_LIST HEDDLE_BUILT_TARGETS AND EXISTS "${HEDDLE_PEERS}/intel/installed" AND NOT CMAKE_CROSSCOMPILING)
   set(has_opencl_runtime ON)

@@ -83,6 +83,7 @@ static void refuse_one_kernel(void) {
 int main(void) {
     a_cpu_is_never_the_default();
     an_unfit_device_is_left_out("DISGUISE_HIDES", "SPIR-V", "lacks SPIR-V 1.2");
+    an_unfit_device_is_left_out("DISGUISE_HIDES", "device-scope", "lacks atomics and fences");
     an_unfit_device_is_left_out("DISGUISE_SVM", "none", "lacks both shared virtual memory and");
     an_unfit_device_is_left_out("OCL_ICD_VENDORS", "/dev/null", "the OpenCL loader finds no driver");
     for (lacking = needs; lacking < needs + LENGTH(needs); lacking++) {

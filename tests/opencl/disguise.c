@@ -1,6 +1,6 @@
 // A layer for the OpenCL loader that makes a real device look like another, by these settings:
 //
-//   DISGUISE_HIDES   an extension that the device is to lack, or SPIR-V
+//   DISGUISE_HIDES   an extension that the device is to lack, or SPIR-V, or device-scope
 //   DISGUISE_AS_GPU  calls the device a GPU
 //   DISGUISE_AS_ARC  gives it the limits of Intel's Arc A-series, as in arc.c
 //   DISGUISE_SVM     hides unified shared memory, and leaves shared virtual memory up to none, coarse, fine or atomic.
@@ -38,6 +38,8 @@ static cl_int describe(cl_device_id device, cl_device_info question, size_t room
     if (question == CL_DEVICE_TYPE && getenv("DISGUISE_AS_GPU")) *(cl_device_type *)answer = CL_DEVICE_TYPE_GPU;
     if (question == CL_DEVICE_SVM_CAPABILITIES && getenv("DISGUISE_SVM"))
         *(cl_device_svm_capabilities *)answer = svm_capabilities();
+    if (question == CL_DEVICE_ATOMIC_FENCE_CAPABILITIES && is_set_to("DISGUISE_HIDES", "device-scope"))
+        *(cl_device_atomic_capabilities *)answer &= ~CL_DEVICE_ATOMIC_SCOPE_DEVICE;
     if (question == CL_DEVICE_EXTENSIONS) {
         hide(answer, getenv("DISGUISE_HIDES"));
         if (getenv("DISGUISE_SVM")) hide(answer, "cl_intel_unified_shared_memory");

@@ -31,6 +31,10 @@ foreach(seed RANGE 1 12)
   endif()
   opencl_test(random/${seed}-opencl intel ${pace} COMMAND heddle-random --devices opencl ${seed})
 endforeach()
+foreach(seed 1 2)
+  opencl_test(random/${seed}-pocl pocl SLOW
+              COMMAND heddle-random --devices opencl --flag=-DSOME_WARP_CALLS_ARE_REFUSED ${seed})
+endforeach()
 opencl_test(random/14-opencl-as-gpu intel SLOW DISGUISE AS_GPU=1 COMMAND heddle-random --devices opencl 14)
 
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.

@@ -105,7 +105,19 @@ static void *new_array(i64 reach, i64 size, bool is_table) {
     return array + reach * size;
 }
 
+#ifdef SOME_WARP_CALLS_ARE_REFUSED
+static bool is_refused;
+
+static void note_refusal(const hd_error *error, void *context) {
+    if (strstr(error->message, "warp calls that only some warps")) is_refused = true;
+    else fprintf(stderr, "%s\n", error->message);
+}
+#endif
+
 static void allocate(void) {
+#ifdef SOME_WARP_CALLS_ARE_REFUSED
+    hd_set_error_handler(note_refusal, NULL);
+#endif
     table_u8 = new_array(TABLE_REACH, sizeof(u8), true);
     table_i16 = new_array(TABLE_REACH, sizeof(i16), true);
     table_i32 = new_array(TABLE_REACH, sizeof(i32), true);
@@ -138,4 +150,8 @@ __attribute__((noinline)) static void show_results(unsigned kernel, u64 total, i
     show_array(kernel, 2, outputs[2], size2);
     show_array(kernel, 3, (char *)counters, sizeof *counters);
     printf(TOTAL_FORMAT, kernel, total);
+#ifdef SOME_WARP_CALLS_ARE_REFUSED
+    if (is_refused) printf("kernel%u is refused\n", kernel);
+    is_refused = false;
+#endif
 }

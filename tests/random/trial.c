@@ -32,6 +32,26 @@ static char *first_difference(const char *actual, const char *expected) {
                            (int)strcspn(expected + line, "\n"), expected + line);
 }
 
+static size_t length_of_line(const char *line) {
+    size_t length = strcspn(line, "\n");
+    return length + (line[length] == '\n');
+}
+
+// Leaves out the lines of each kernel of which `output` says that the device refused it.
+static char *without_refused(const char *text, const char *output) {
+    GString *rest = g_string_new("");
+    bool is_refused = false;
+    for (const char *line = text, *last = NULL; *line; last = line, line += length_of_line(line)) {
+        size_t name = strcspn(line, " ");
+        if (!last || strncmp(line, last, name + 1) != 0) {
+            g_autofree char *refusal = g_strdup_printf("%.*s is refused\n", (int)name, line);
+            is_refused = strstr(output, refusal);
+        }
+        if (!is_refused) g_string_append_len(rest, line, (gssize)length_of_line(line));
+    }
+    return g_string_free(rest, false);
+}
+
 // A warning counts as a failure.
 static char *execute(char **command, unsigned seconds, const char *expected) {
     g_autofree char *output = NULL, *errors = NULL;
@@ -41,7 +61,9 @@ static char *execute(char **command, unsigned seconds, const char *expected) {
                       &status, &error))
         return g_strdup(error->message);
     if (status || *errors) return g_strdup_printf("wait status %#x\n%.1500s", (unsigned)status, errors);
-    return first_difference(output, expected);
+    if (!strstr(output, " is refused\n")) return first_difference(output, expected);
+    g_autofree char *done = without_refused(output, output), *due = without_refused(expected, output);
+    return *done ? first_difference(done, due) : g_strdup("every kernel was refused");
 }
 
 static bool has_avx512(void) {

@@ -10,7 +10,8 @@
 
 #define SYMBOL(function, ...) {#function, offsetof(struct opencl_functions, function)},
 #define RESULT(name, value, kind, cause) {(driver_result)(value), RESULT_##kind, cause},
-#define NAME(name, value, kind, cause) (int32_t)result == (value) ? "CL_" #name:
+#define NAME(name, value, kind, cause)                                                                                 \
+    case value: return "CL_" #name;
 #define OWN(function) .function = opencl_##function
 
 extern const struct backend opencl_backend;
@@ -86,10 +87,15 @@ driver_result explain(driver_result result, const char *format, ...) {
     return explained.result = result;
 }
 
+static const char *name_of(driver_result result) {
+    switch ((int32_t)result) {
+        OPENCL_RESULTS(NAME)
+    default: explain(result, "OpenCL error %d", (int)result); return explained.words;
+    }
+}
+
 driver_result opencl_result_name(driver_result result, const char **name) {
-    *name = result == explained.result ? explained.words : OPENCL_RESULTS(NAME) NULL;
-    if (!*name) (void)snprintf(explained.words, sizeof explained.words, "OpenCL error %d", (int)result);
-    if (!*name) *name = explained.words;
+    *name = result == explained.result ? explained.words : name_of(result);
     explained.result = 0;
     return 0;
 }

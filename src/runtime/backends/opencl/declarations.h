@@ -91,10 +91,14 @@ typedef struct _cl_kernel *cl_kernel;
     X(DEVICE_EXTENSIONS, 0x1030)                                                                                       \
     X(DEVICE_SVM_CAPABILITIES, 0x1053)                                                                                 \
     X(DEVICE_IL_VERSION, 0x105B)                                                                                       \
+    X(DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0x1063)                                                                       \
+    X(DEVICE_ATOMIC_FENCE_CAPABILITIES, 0x1064)                                                                        \
     X(DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 0x1069)                                                                    \
     X(DEVICE_SUB_GROUP_SIZES_INTEL, 0x4108)                                                                            \
     X(DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0x4190)                                                                      \
     X(DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0x4192)                                                      \
+    X(DEVICE_ATOMIC_ORDER_ACQ_REL, 1 << 1)                                                                             \
+    X(DEVICE_ATOMIC_SCOPE_DEVICE, 1 << 5)                                                                              \
     X(DEVICE_SVM_COARSE_GRAIN_BUFFER, 1 << 0)                                                                          \
     X(DEVICE_SVM_FINE_GRAIN_BUFFER, 1 << 1)                                                                            \
     X(DEVICE_SVM_ATOMICS, 1 << 3)                                                                                      \

@@ -16,6 +16,12 @@ uint64_t ask_number(cl_device_id device, uint32_t question, size_t bytes) {
     return cl.clGetDeviceInfo(device, question, bytes, &number, NULL) ? 0 : number;
 }
 
+// For a feature that OpenCL 3 made optional. An older device does not know the question, and has all of it.
+static uint64_t ask_option(cl_device_id device, uint32_t question, size_t bytes) {
+    uint64_t bits = 0;
+    return cl.clGetDeviceInfo(device, question, bytes, &bits, NULL) ? UINT64_MAX : bits;
+}
+
 // Zeros follow it, so it is empty if the device does not know the question. Gives NULL only if memory is short.
 static void *ask_list(cl_device_id device, uint32_t question) {
     size_t bytes = 0;
@@ -62,7 +68,7 @@ static void measure(struct driver_context *device) {
     device->memory_bytes = ask_number(id, OPENCL_DEVICE_GLOBAL_MEM_SIZE, 8);
     device->usual_allocation_limit = ask_number(id, OPENCL_DEVICE_MAX_MEM_ALLOC_SIZE, 8);
     device->is_cpu = ask_number(id, OPENCL_DEVICE_TYPE, 8) & OPENCL_DEVICE_TYPE_CPU;
-    device->has_generic_pointers = ask_number(id, OPENCL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 4);
+    device->has_generic_pointers = ask_option(id, OPENCL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 4);
     device->rounds_correctly =
         ask_number(id, OPENCL_DEVICE_SINGLE_FP_CONFIG, 8) & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     device->is_pocl_cpu = device->is_cpu && strcmp(device->platform->name, "Portable Computing Language") == 0;
@@ -82,11 +88,19 @@ static bool takes_spirv(const struct driver_context *device) {
     return false;
 }
 
+// A reduction's blocks hand their results on through such atomics.
+static bool orders_across_device(const struct driver_context *device) {
+    const uint64_t needed = OPENCL_DEVICE_ATOMIC_ORDER_ACQ_REL | OPENCL_DEVICE_ATOMIC_SCOPE_DEVICE;
+    return (ask_option(device->id, OPENCL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 8) &
+            ask_option(device->id, OPENCL_DEVICE_ATOMIC_FENCE_CAPABILITIES, 8) & needed) == needed;
+}
+
 // Gives what no kernel can do without and the device lacks, or else NULL, and then it has a model of memory.
 static const char *equip(struct driver_context *device) {
     if (!takes_spirv(device)) return "SPIR-V 1.2";
     if (device->attributes[BLOCK_THREADS] < HD_GPU_FOR_THREADS) return "work-groups of 256 work-items";
     if (device->attributes[SHARED_BYTES] < LEAST_SHARED_BYTES) return "20 KiB of local memory";
+    if (!orders_across_device(device)) return "atomics and fences that acquire and release across the device";
     if (unified_shared_memory.adopt(device)) device->memory = &unified_shared_memory;
     else if (shared_virtual_memory.adopt(device)) device->memory = &shared_virtual_memory;
     return device->memory ? NULL : "both shared virtual memory and cl_intel_unified_shared_memory";
