@@ -1,4 +1,7 @@
 // Fork and exit.
+#include <signal.h>
+#include <time.h>
+
 #include "kernels.h"
 
 static void use_everything(void) {
@@ -47,6 +50,27 @@ TEST(process_exits_with_a_launch_in_flight) {
     static struct held_launch held;
     hold_launch(&held, hd_default_queue(hd_current_device()));
     pthread_detach(held.thread);
+}
+
+static void *meet_and_end(void *unused) {
+    for_each(3, meet, &(struct meeting){.expected = 3});
+    return unused;
+}
+
+TEST(process_has_workers_for_each_of_its_threads_in_turn) {
+    use_threads(3);
+    for (int k = 0; k < 20; k++) pthread_join(start_thread(meet_and_end, NULL), NULL);
+}
+
+UNSANITIZED_TEST(process_ends_with_its_last_thread) {
+    use_threads(3);
+    meet_and_end(NULL);
+    // The workers block the signal of the test's alarm.
+    timer_t timer;
+    struct sigevent expiry = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
+    assert_int_equal(timer_create(CLOCK_MONOTONIC, &expiry, &timer), 0);
+    assert_int_equal(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = 60}, NULL), 0);
+    pthread_exit(NULL);
 }
 
 static atomic_int late_launches;

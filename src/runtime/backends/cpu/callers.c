@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "workers.h"
+
 static _Atomic(struct caller *) callers;
 static _Thread_local struct caller *self;
 static OWN_LINE _Atomic uint64_t next_mark = 1;
@@ -17,6 +19,9 @@ static void leave(void *record) {
     release_buffer(&caller->results);
     self = NULL;
     caller->taken = false;
+    // Or they would keep alive a process whose last thread has called pthread_exit, and block its signals.
+    for (caller = callers; caller && !caller->taken;) caller = caller->next;
+    if (!caller) dismiss_workers();
 }
 
 static void make_exit_key(void) { has_exit_key = pthread_key_create(&exit_key, leave) == 0; }

@@ -28,16 +28,19 @@ enum worker_state { AWAKE, DOZING, ASLEEP };
 
 static struct worker {
     OWN_LINE _Atomic uint32_t state;
+    pthread_t thread;
 } workers[MAX_THREADS];
 
 static struct {
     OWN_LINE int threads, cores;
     OWN_LINE _Atomic uint64_t announcement;
+    atomic_bool is_dismissed;
     OWN_LINE _Atomic uint32_t pieces_done; // by workers, ever, modulo 2^32
     atomic_bool caller_sleeps;
     OWN_LINE _Atomic uint64_t reservations; // odd while a caller has the workers; it guards the rest
     uint32_t pieces_awaited;
     bool started;
+    int running; // the workers that could be started
 } team;
 
 void configure_workers(int threads, int cores) {
@@ -56,10 +59,14 @@ static void wake_children(int index, int share_count) {
         wake_worker(child);
 }
 
+// Gives false, and does nothing, if `old` is no longer the latest.
+static bool announce_after(uint64_t old, int share_count, bool wake) {
+    uint64_t news = (old / NEXT_SERIAL + 1) * NEXT_SERIAL | (uint64_t)share_count | (wake ? WAKE_SLEEPERS : 0);
+    return atomic_compare_exchange_strong(&team.announcement, &old, news);
+}
+
 static void announce(int share_count, bool wake) {
-    uint64_t old = atomic_load_explicit(&team.announcement, memory_order_relaxed);
-    uint64_t news = (uint64_t)share_count | (wake ? WAKE_SLEEPERS : 0);
-    while (!atomic_compare_exchange_weak(&team.announcement, &old, (old / NEXT_SERIAL + 1) * NEXT_SERIAL | news)) {
+    while (!announce_after(atomic_load_explicit(&team.announcement, memory_order_relaxed), share_count, wake)) {
     }
 }
 
@@ -132,8 +139,9 @@ static void watch_for_news(uint64_t seen) {
             futex_wait(state, depth, depth == DOZING ? &(struct timespec){.tv_nsec = WATCH_PERIOD} : NULL);
         bool was_woken = atomic_exchange(state, AWAKE) == AWAKE, same_job = team.reservations == reservations;
         quiet_periods = same_job && !was_woken ? quiet_periods + 1 : 0;
-        if (quiet_periods && team.announcement == seen && any_piece_left(1))
-            announce(team.cores > WATCHER ? team.cores : WATCHER + 1, true);
+        // The caller may be announcing this job, with more shares than there are cores.
+        if (quiet_periods && any_piece_left(1))
+            announce_after(seen, team.cores > WATCHER ? team.cores : WATCHER + 1, true);
     }
 }
 
@@ -145,6 +153,7 @@ static void *work(void *number) {
         uint64_t announcement = team.announcement;
         if (announcement != seen) {
             seen = announcement;
+            if (team.is_dismissed) break;
             if (index >= (int)(announcement & SHARE_COUNT_MASK)) continue;
             // Coming upon a short job that is long over is no reason to start spinning.
             if (help(index, announcement, &scratch) || announcement & WAKE_SLEEPERS) idle_since = nanoseconds();
@@ -156,6 +165,7 @@ static void *work(void *number) {
         if (index == WATCHER) watch_for_news(seen);
         else sleep_for_news(index, seen);
     }
+    release_buffer(&scratch);
     return NULL;
 }
 
@@ -185,16 +195,19 @@ static void start_workers(void) {
         if (pthread_create(&thread, &attributes, work, (void *)(uintptr_t)index) != 0) break;
         if (has_affinity) pthread_setaffinity_np(thread, sizeof affinity, affinity.sets);
         pthread_setname_np(thread, "heddle worker");
-        pthread_detach(thread);
+        workers[++team.running].thread = thread;
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
 }
 
-bool reserve_workers(void) {
+static bool reserve(void) {
     uint64_t reservations = atomic_load_explicit(&team.reservations, memory_order_relaxed);
-    if (reservations % 2 || !atomic_compare_exchange_strong(&team.reservations, &reservations, reservations + 1))
-        return false;
+    return reservations % 2 == 0 && atomic_compare_exchange_strong(&team.reservations, &reservations, reservations + 1);
+}
+
+bool reserve_workers(void) {
+    if (!reserve()) return false;
     if (!team.started) {
         team.started = true;
         start_workers();
@@ -223,10 +236,21 @@ void await_pieces(uint32_t count, bool spin) {
     team.caller_sleeps = false;
 }
 
+void dismiss_workers(void) {
+    if (!reserve()) return;
+    team.is_dismissed = true;
+    announce(0, false);
+    for (int index = 1; index <= team.running; index++) wake_worker(index);
+    for (; team.running; team.running--) pthread_join(workers[team.running].thread, NULL);
+    team.is_dismissed = team.started = false;
+    release_workers();
+}
+
 void forget_workers(void) {
     clear_shares(team.threads);
     for (int index = 0; index < team.threads; index++) workers[index].state = AWAKE;
     team.announcement = team.reservations = 0;
     team.pieces_done = team.pieces_awaited = 0;
-    team.caller_sleeps = team.started = false;
+    team.caller_sleeps = team.is_dismissed = team.started = false;
+    team.running = 0;
 }

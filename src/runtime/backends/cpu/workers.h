@@ -23,5 +23,8 @@ void call_workers(int share_count, bool wake);
 // Waits until workers have run that many pieces of the job.
 void await_pieces(uint32_t count, bool spin);
 
+// Ends the threads, unless a caller has them. The next reservation starts them again.
+void dismiss_workers(void);
+
 // In the child of a fork.
 void forget_workers(void);
