@@ -2,6 +2,7 @@
 #
 #   make              hdcc, libheddle and heddle-info, in build/
 #   make demo         runs the heat example
+#   make examples     builds every example whose libraries are installed, in build/examples/
 #   make test         runs the tests; CTEST_FLAGS='-L example' picks some
 #   make test-opencl  installs two OpenCL runtimes for the CPU, and runs all tests of the opencl device on them
 #   make test-hip     builds every device test for each kind of AMD chip, and runs it on a stand-in for the runtime
@@ -39,10 +40,11 @@ all:
 	@scripts/install-packages build
 	@$(build) all $(CMAKE_FLAGS)
 
+# Packages that are new since the last build are found only by configuring again.
 examples: all
+	@$(build) "" $(CMAKE_FLAGS)
 	@$(build) $@ $(CMAKE_FLAGS)
 
-# Packages that are new since the last build are found only by configuring again.
 benchmarks: all
 	@scripts/install-packages build bench
 	@$(build) "" $(CMAKE_FLAGS)
