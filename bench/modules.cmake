@@ -1,7 +1,6 @@
 # What the peers on the CPU share. Each is built once for each instruction set, as modules/NAME-ISA.so.
 set(modules "${PROJECT_BINARY_DIR}/bench/modules")
 file(MAKE_DIRECTORY "${modules}")
-set(HEDDLE_PEERS "${PROJECT_SOURCE_DIR}/.tools/peers" CACHE PATH "Where scripts/install-peers has put the optional peers")
 
 # The levels are those of Heddle's own copies of a kernel.
 set(avx512_flags -march=x86-64-v4 -mprefer-vector-width=512 -mtune=native)
@@ -18,7 +17,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 set(HEDDLE_BENCH_ISAS "${isas}" CACHE STRING "The instruction sets that the benchmarks' peers are built for")
 
-find_package(PkgConfig REQUIRED)
 add_custom_target(bench_modules)
 add_custom_target(bench_peers)
 

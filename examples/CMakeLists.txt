@@ -59,7 +59,6 @@ foreach(class S A)
   gpu_kit_add(example/cg-${class} COMMAND "${programs}/cg" ${class} DEPENDS example_cg)
 endforeach()
 
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(HEDDLE_MPI QUIET ompi-c)
 pkg_check_modules(HEDDLE_NETCDF QUIET netcdf)
 find_program(HEDDLE_MPIRUN mpirun)

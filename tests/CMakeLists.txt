@@ -8,6 +8,9 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+find_library(HEDDLE_CMOCKA cmocka REQUIRED)
+find_path(HEDDLE_CMOCKA_INCLUDE cmocka.h REQUIRED)
+
 add_subdirectory(sim)
 add_subdirectory(bench)
 add_subdirectory(check)

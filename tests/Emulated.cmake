@@ -1,6 +1,4 @@
 # The tests of a build for another architecture, which run under CMAKE_CROSSCOMPILING_EMULATOR.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB QUIET glib-2.0>=2.68)
 set(devices cpu,check)
 if(GLIB_FOUND AND HEDDLE_HAS_LIBCLC)
   add_subdirectory(sim)

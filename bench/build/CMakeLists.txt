@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
-
 set(nvcc "")
 if(CUDAToolkit_FOUND)
   set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}")

@@ -1,5 +1,4 @@
 # What is particular to the opencl back end. The device suite and the random programs add their own runs.
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(OPENCL QUIET IMPORTED_TARGET OpenCL)
 if(NOT OPENCL_FOUND)
   return()

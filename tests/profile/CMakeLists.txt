@@ -1,5 +1,4 @@
 # HEDDLE_PROFILE on every device, and how ranks share a node.
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED jansson)
 list(TRANSFORM JANSSON_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE jansson_headers)
 set(targets "")

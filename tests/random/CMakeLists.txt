@@ -1,6 +1,4 @@
 # Random programs, checked against a model of the language. `heddle-random FIRST LAST` tries any range of seeds.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 
 set(devices cpu,check)
 if(HEDDLE_HAS_LIBCLC)

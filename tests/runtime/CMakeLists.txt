@@ -1,6 +1,4 @@
 # The runtime's own tests. Their kernels are made by hand, so they need no hdcc.
-find_library(HEDDLE_CMOCKA cmocka REQUIRED)
-find_path(HEDDLE_CMOCKA_INCLUDE cmocka.h REQUIRED)
 find_package(Threads REQUIRED)
 
 set(runtime "${PROJECT_SOURCE_DIR}/src/runtime")

@@ -1,7 +1,5 @@
 # A simulated CUDA driver, in build/sim/. Tests find it through LD_LIBRARY_PATH=$<TARGET_FILE_DIR:heddle_sim>.
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 
 file(GLOB sources CONFIGURE_DEPENDS driver/*.c)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map")

@@ -1,6 +1,3 @@
-find_library(HEDDLE_CMOCKA cmocka REQUIRED)
-find_path(HEDDLE_CMOCKA_INCLUDE cmocka.h REQUIRED)
-
 set(harness "${PROJECT_SOURCE_DIR}/tests/runtime")
 add_executable(test-sim-driver "${harness}/harness.c" fixtures.c kernels.c life.c memory.c ordering.c)
 set_target_properties(test-sim-driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)

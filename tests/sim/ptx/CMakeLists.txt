@@ -12,7 +12,6 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-find_library(HEDDLE_CMOCKA cmocka REQUIRED)
 file(GLOB checks CONFIGURE_DEPENDS checks/*.c)
 add_executable(test-sim-ptx ${checks})
 set_target_properties(test-sim-ptx PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
