@@ -241,7 +241,8 @@ void dismiss_workers(void) {
     team.is_dismissed = true;
     announce(0, false);
     for (int index = 1; index <= team.running; index++) wake_worker(index);
-    for (; team.running; team.running--) pthread_join(workers[team.running].thread, NULL);
+    for (int index = 1; index <= team.running; index++) pthread_join(workers[index].thread, NULL);
+    team.running = 0;
     team.is_dismissed = team.started = false;
     release_workers();
 }
