@@ -37,23 +37,17 @@ static void records_and_a_failure(void) {
     check_context("records");
     struct record *from = ZEROED(struct record, N), *to = ZEROED(struct record, N);
     for (long k = 0; k < N; k++) memcpy(from + k, &(struct record){(short)k, "abc", (char)k}, sizeof *from);
+    CHECK_EQUAL(hd_copy_if(to, from, N, r, r.tag % 3 == 1), N / 3);
+    for (long k = 0; k < N / 3; k++) CHECK_SAME(to + k, from + 3 * k + 1, 1);
+#ifndef HEDDLE_SERIAL
     struct caught caught;
     catch_errors(&caught);
-    for (int least = 0; least < 2; least++) {
-        long count = hd_copy_if(to, from, N, r, (assert(r.tag >= least * 4096), r.tag % 3 == 1));
-        if (least) break;
-        CHECK_EQUAL(count, N / 3);
-        for (long k = 0; k < N / 3; k++) CHECK_SAME(to + k, from + 3 * k + 1, 1);
-#ifdef HEDDLE_SERIAL
-        break;
-#endif
-    }
-#ifndef HEDDLE_SERIAL
+    (void)hd_copy_if(to, from, N, r, (assert(r.tag >= 4096), r.tag % 3 == 1));
     hd_wait();
     CHECK_EQUAL(caught.count, 1);
-    CHECK_CONTAINS(caught.message, "r.tag >= least");
-#endif
+    CHECK_CONTAINS(caught.message, "r.tag >= 4096");
     hd_set_error_handler(NULL, NULL);
+#endif
     hd_free(from), hd_free(to);
 }
 
