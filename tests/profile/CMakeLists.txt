@@ -34,4 +34,5 @@ if(HEDDLE_HAS_LIBCLC)
   profile_test(cuda "HEDDLE_DEVICE=cuda;${simulated};HEDDLE_SIM_PATIENCE_MS=0" ${run})
   gpu_kit_add(profile COMMAND "${programs}/profile" DEPENDS test-profile)
 endif()
-profile_test(ranks "${simulated}" sh "${CMAKE_CURRENT_SOURCE_DIR}/ranks.sh" $<TARGET_FILE:heddle-info>)
+profile_test(ranks "${simulated}" sh "${CMAKE_CURRENT_SOURCE_DIR}/ranks.sh" $<TARGET_FILE:heddle-info>
+             $<IF:$<BOOL:${HEDDLE_HAS_LIBCLC}>,ON,OFF>)

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Usage: ranks.sh HEDDLE_INFO, with the simulated driver on the library path.
+# Usage: ranks.sh HEDDLE_INFO ON|OFF, with the simulated driver on the library path. ON if hdcc has the cuda target.
 set -eu
-info=$1
+info=$1 has_cuda_target=$2
 for name in $(env | sed -n 's/^\(\(OMPI\|MV2\|MPI\|PMI\|SLURM\)_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done
 unset HEDDLE_THREADS HEDDLE_PROFILE
 export HEDDLE_DEVICE=cuda HEDDLE_SIM_GPUS=4
@@ -21,6 +21,7 @@ alone=$("$info" | sed -n 's/^  threads: \([0-9]*\).*/\1/p')
 {
     gives 'chosen: cuda:0'
     gives 'chosen: cuda:3' $(open_mpi 3 4)
+    if [ "$has_cuda_target" = ON ]; then gives 'chosen: cuda:3' $(open_mpi 3 4) HEDDLE_DEVICE=; fi
     gives 'chosen: cuda:1' $(open_mpi 5 8)
     gives 'chosen: cuda:2' MPI_LOCALRANKID=2 MPI_LOCALNRANKS=3
     gives 'chosen: cuda:1' MV2_COMM_WORLD_LOCAL_RANK=1 MV2_COMM_WORLD_LOCAL_SIZE=2
