@@ -111,6 +111,8 @@ static void wrong_settings_stop_the_start(void) {
     CHECK(unknown.status && !*unknown.output && unwritable.status && !*unwritable.output);
     CHECK_CONTAINS(unknown.errors, "HEDDLE_PROFILE is 'Yes'; it must be 1");
     CHECK_CONTAINS(unwritable.errors, "missing/trace.json': No such file");
+    CHECK_EQUAL(symlink("/dev/null", "null.json"), 0);
+    CHECK_CONTAINS(profiled("null.json", usual).errors, "not a regular file");
 }
 
 static void processes_keep_apart(void) {

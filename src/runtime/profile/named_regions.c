@@ -36,8 +36,10 @@ void hd_region_begin(const char *name) {
         leave_profile();
     }
     push_nvtx_range(name ? name : "");
-    if (stack.depth < MOST_NESTED)
-        stack.open[stack.depth].entry = entry, stack.open[stack.depth].start = profile_clock();
+    if (stack.depth < MOST_NESTED) {
+        stack.open[stack.depth].entry = entry;
+        stack.open[stack.depth].start = profile_clock();
+    }
     stack.depth++;
     errno = users_errno;
 }

@@ -39,7 +39,10 @@ static struct track *track_of(hd_queue *queue) {
     if (!track) return NULL;
     *track = (struct track){.device = queue->device, .first = track};
     for (; *link; link = &(*link)->next)
-        if ((*link)->device == queue->device) track->number++, track->first = (*link)->first;
+        if ((*link)->device == queue->device) {
+            track->number++;
+            track->first = (*link)->first;
+        }
     return *link = queue->track = track;
 }
 
@@ -118,7 +121,8 @@ void add_queued_work(struct work_done work, hd_queue *queue, struct timing timin
     struct queued *queued = track ? malloc(sizeof *queued) : NULL;
     if (queued) {
         *queued = (struct queued){work, timing, NULL};
-        *(track->oldest ? &track->newest->next : &track->oldest) = queued;
+        if (track->oldest) track->newest->next = queued;
+        else track->oldest = queued;
         track->newest = queued;
     } else free_stamps(queue->device->backend, timing);
     if (++queued_count % COLLECT_EVERY == 0) collect_tracks();

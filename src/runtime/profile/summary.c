@@ -70,7 +70,10 @@ static void print_table(FILE *out, enum entry_kind kind, const char *title) {
     for (const struct entry *entry = first_entry(kind); entry; entry = entry->next) room++;
     const struct entry **rows = room ? malloc(room * sizeof *rows) : NULL;
     for (const struct entry *entry = first_entry(kind); entry && rows && count < room; entry = entry->next)
-        if (entry->calls) rows[count++] = entry, total += (double)time_in(entry);
+        if (entry->calls) {
+            rows[count++] = entry;
+            total += (double)time_in(entry);
+        }
     if (!count) (void)fprintf(out, "\n%s: none\n", title);
     else {
         qsort(rows, count, sizeof *rows, longest_first);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "../ranks.h"
@@ -59,6 +60,9 @@ bool open_trace_file(bool is_child, struct problem *problem) {
         close(file);
         open_path(true);
     }
+    struct stat status;
+    if (file >= 0 && fstat(file, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail(problem, HD_ERROR_INVALID, "HEDDLE_PROFILE: cannot write the trace to '%.1500s': it is not a regular file", path);
     if (file < 0 || ftruncate(file, 0) != 0) return refuse(path, problem);
     put_json("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
     return true;
