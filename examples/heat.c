@@ -79,8 +79,9 @@ static bool report(const char *solver, row *u, double elapsed) {
 
 int main(int argc, char **argv) {
     const char *picture = argc > 1 ? argv[1] : "heat.bmp";
-    long wanted = argc > 2 ? strtol(argv[2], NULL, 10) : steps;
-    if (wanted < 2 || wanted > steps || wanted % 2) {
+    char *end = "";
+    long wanted = argc > 2 ? strtol(argv[2], &end, 10) : steps;
+    if (argc > 3 || *end || wanted < 2 || wanted > steps || wanted % 2) {
         fprintf(stderr, "usage: heat [PICTURE.bmp [STEPS]], with an even number of steps up to %d\n", steps);
         return 2;
     }

@@ -100,10 +100,11 @@ static bool count_file(const char *name) {
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        fputs("usage: words FILE...\n", stderr);
+        fputs("usage: words FILE..., with - for standard input\n", stderr);
         return 2;
     }
     bool counted = true;
     for (int k = 1; k < argc; k++) counted &= count_file(argv[k]);
+    if (fflush(stdout) != 0) counted = complain("standard output", strerror(errno));
     return counted ? 0 : 1;
 }

@@ -106,8 +106,8 @@ static void find_z_fluxes(struct slab s, field q, long first_face, long end_face
         }
 }
 
-// The main queue does the faces that need only this rank's rows. Meanwhile the other fetches the halos, and does the
-// rest.
+// The main queue does the faces that need only this rank's rows, while the other fetches the halos and does the rest.
+// The two overlap on a GPU. On the cpu device a launch returns only when it is done, so there they take turns.
 static void find_fluxes(const struct slab *s, field q) {
     hd_event *q_is_ready = hd_event_record();
     hd_queue_after(s->halo_queue, q_is_ready);
@@ -152,8 +152,9 @@ void advance(const struct slab *slab, double dt) {
 double find_mass(const struct slab *slab) {
     struct slab s = *slab;
     double sum = 0;
-    hd_reduce(+, sum) hd_for(k, s.first, s.end) hd_for(i, s.columns) sum +=
-        hd_at(s.rest, 2 * k + 1).density + hd_at(s.state, k, DENSITY, i);
+    hd_reduce(+, sum) hd_for(k, s.first, s.end) hd_for(i, s.columns) {
+        sum += hd_at(s.rest, 2 * k + 1).density + hd_at(s.state, k, DENSITY, i);
+    }
     return sum * s.cell * s.cell;
 }
 

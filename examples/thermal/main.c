@@ -1,5 +1,4 @@
-// A bubble of warm air rises and rolls up. Each MPI rank has a band of rows, and any number of them gives the same
-// bits.
+// A bubble of warm air rises and rolls up. Each MPI rank has a band of rows, and any number gives the same bits.
 //
 //     OMPI_CC=hdcc mpicc -O2 *.c -lnetcdf -o thermal && mpirun --bind-to none -n 2 ./thermal [ROWS [SECONDS [NAME]]]
 #include "thermal.h"
@@ -86,8 +85,10 @@ int main(int argc, char **argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     double rows = argc > 1 ? number(argv[1]) : 100, duration = argc > 2 ? number(argv[2]) : 700;
     double fewest = fmax(FEWEST_ROWS, LEAST_ROWS * ranks);
-    if (argc > 4 ||
-        !(rows >= fewest && rows <= MOST_ROWS && rows == floor(rows) && duration >= 20 && duration <= 1e6)) {
+    const char *name = argc > 3 ? argv[3] : "thermal";
+    bool rows_fit = rows >= fewest && rows <= MOST_ROWS && rows == floor(rows);
+    bool duration_fits = duration >= 20 && duration <= 1e6;
+    if (argc > 4 || !rows_fit || !duration_fits || !*name) {
         if (rank == 0)
             fprintf(stderr,
                     "usage: thermal [ROWS [SECONDS [NAME]]], with %.0f to %d rows and 20 to a million seconds\n",
@@ -99,7 +100,7 @@ int main(int argc, char **argv) {
     if (rank == 0)
         printf("%ld x %ld cells on %d rank%s, the first on %s\n", slab.columns, slab.rows, ranks, ranks == 1 ? "" : "s",
                hd_device_info(hd_current_device())->name);
-    bool right = simulate(&slab, duration, argc > 3 ? argv[3] : "thermal");
+    bool right = simulate(&slab, duration, name);
     free_slab(&slab);
     MPI_Finalize();
     return right ? 0 : 1;
