@@ -18,6 +18,9 @@ $1 == ".value_kind:" && $2 !~ /^hidden_/ {
     arguments = arguments " " offset " " size " " ($2 == "global_buffer")
     end = offset + size
 }
+# src/device/hip/hardware.c reads these from a record of its own.
+$2 == "hidden_block_count_x" { hidden = offset; require(offset == int((end + 7) / 8) * 8, "the block counts are out of place") }
+$2 == "hidden_group_size_x" { require(offset == hidden + 12 && size == 2, "the block's extents are out of place") }
 # These would have the runtime start services, which need PCIe atomics.
 $1 == ".value_kind:" { require($2 !~ /hostcall|printf|heap/, "it asks for " $2) }
 $1 == ".group_segment_fixed_size:" { shared = $2 }

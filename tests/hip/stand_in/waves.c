@@ -104,6 +104,9 @@ void run_dispatch(const struct dispatch *given) {
             for (group[0] = 0; group[0] < given->grid[0]; group[0]++) run_block();
 }
 
+// The estimates know no subnormal numbers, whatever the kernel's mode.
+static float flushed(float x) { return __builtin_fabsf(x) < __FLT_MIN__ ? __builtin_copysignf(0, x) : x; }
+
 #define DEFINE(result, function, name, parameters, value)                                                              \
     result function parameters INTRINSIC(name);                                                                        \
     result function parameters { return (result)(value); }
@@ -116,8 +119,8 @@ DEFINE(uint32_t, group_x, "workgroup.id.x", (void), group[0])
 DEFINE(uint32_t, group_y, "workgroup.id.y", (void), group[1])
 DEFINE(uint32_t, group_z, "workgroup.id.z", (void), group[2])
 DEFINE(void *, hidden_arguments, "implicitarg.ptr", (void), &hidden)
-DEFINE(float, exp2_instruction, "exp2.f32", (float x), x < -126 ? 0 : __builtin_exp2f(x))
-DEFINE(float, rcp_instruction, "rcp.f32", (float x), 1 / x)
+DEFINE(float, exp2_instruction, "exp2.f32", (float x), flushed(__builtin_exp2f(x)))
+DEFINE(float, rcp_instruction, "rcp.f32", (float x), flushed(1 / flushed(x)))
 DEFINE(uint32_t, ballot32, "ballot.i32", (uint8_t vote), STOP(VOTES, vote, 0))
 DEFINE(uint64_t, ballot64, "ballot.i64", (uint8_t vote), STOP(VOTES, vote, 0))
 DEFINE(uint32_t, permute, "ds.bpermute", (uint32_t address, uint32_t value), STOP(PERMUTES, value, address / 4))

@@ -25,11 +25,30 @@ static void forget_memory_after(LLVMValueRef atomic) {
     LLVMBuildCall2(builder, type, nothing, NULL, 0, "");
 }
 
+// The optimiser has already marked such loads. The code generator marks again those that still are.
+static void clear_unwritten_marks(LLVMValueRef entry) {
+    unsigned kind = ir_metadata_kind("amdgpu.noclobber");
+    ir_foreach_in_function(load, entry)
+        if (ir_is(load, LLVMLoad)) LLVMSetMetadata(load, kind, NULL);
+}
+
+// PCIe has no subtraction, so LLVM would make it a loop.
+static void add_instead(LLVMValueRef subtraction) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(subtraction);
+    LLVMSetOperand(subtraction, 1, LLVMBuildNeg(builder, LLVMGetOperand(subtraction, 1), ""));
+    LLVMSetAtomicRMWBinOp(subtraction, LLVMAtomicRMWBinOpAdd);
+}
+
 // The host may touch memory only after a wait, so nothing need be ordered beyond the device.
 void scope_atomics(LLVMValueRef entry) {
+    bool has_acquire = false;
     ir_foreach_in_function(atomic, entry) {
         if (!LLVMIsAtomic(atomic)) continue;
         if (LLVMGetAtomicSyncScopeID(atomic) == scope_named("")) LLVMSetAtomicSyncScopeID(atomic, scope_named("agent"));
-        if (acquires(atomic)) forget_memory_after(atomic);
+        if (ir_is(atomic, LLVMAtomicRMW) && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpSub) add_instead(atomic);
+        if (!acquires(atomic)) continue;
+        forget_memory_after(atomic);
+        has_acquire = true;
     }
+    if (has_acquire) clear_unwritten_marks(entry);
 }
