@@ -27,7 +27,6 @@ enum hd_kernel_flag {
     HD_KERNEL_DELIVERS = 8,         // it has an hd_reduce_into clause, so it is launched with destinations for a result
     HD_KERNEL_GIVES_VALUE = 16,     // it delivers, and some of them are the host's variables, so it waits
     HD_KERNEL_SIZED_AT_LAUNCH = 32, // the first word of the arguments stands for result_bytes, and is a multiple of 4
-    HD_KERNEL_OF_LIBRARY = 64,      // it is one of Heddle's algorithms
 };
 
 // One target's code for one kernel.
@@ -82,9 +81,12 @@ struct hd_kernel {
     uint64_t refused_count;
     const struct hd_refused_callee *refused;
     uint64_t collective_bytes; // the part of shared_bytes that collectives use
+
+    // NULL unless it is one of Heddle's algorithms. A registered kernel of the same name is a copy for other chips.
+    const char *algorithm;
 };
 
-// One object file that holds kernels.
+// One object file that holds kernels: a program's own, or copies of algorithms.
 struct hd_module {
     uint64_t version;
     uint64_t warp_size; // 0 unless pinned
@@ -115,7 +117,7 @@ struct hd_destination {
 // variables' earlier values and receives the new ones; for hd_eval it receives the value. Failed work leaves it alone.
 void hd_impl_launch(const struct hd_kernel *kernel, const void *geometry, const void *arguments, void *result);
 
-// Called by an object's first constructor and last destructor. A launch does not depend on them.
+// Called by an object's first constructor and last destructor. Only the launch of an algorithm's copy needs them.
 void hd_impl_register(const struct hd_module *module);
 void hd_impl_unregister(const struct hd_module *module);
 

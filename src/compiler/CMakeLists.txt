@@ -14,6 +14,7 @@ target_link_libraries(heddle_compiler PUBLIC PkgConfig::HEDDLE_GLIB ${LLVM_LIBS}
 if(HEDDLE_FULL_LIBMVEC)
   target_compile_definitions(heddle_compiler PRIVATE HEDDLE_FULL_LIBMVEC)
 endif()
+set_source_files_properties(link/algorithms.c PROPERTIES COMPILE_DEFINITIONS "HEDDLE_VERSION=\"${PROJECT_VERSION}\"")
 
 file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
 add_library(heddle_driver OBJECT ${driver})

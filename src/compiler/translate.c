@@ -10,6 +10,8 @@
 #include "kernel/host.h"
 #include "kernel/report.h"
 #include "kernel/verify.h"
+#include "link/algorithm_index.h"
+#include "link/algorithms.h"
 #include "link/embed.h"
 #include "targets/target.h"
 
@@ -49,7 +51,7 @@ static bool compile_kernels(LLVMModuleRef host, const struct extraction *extract
     if (!target_codes) return false;
     g_autoptr(GPtrArray) descriptors = list_new();
     each(struct kernel *, kernel, extraction->kernels) {
-        kernel->is_of_library = settings->is_own_library;
+        if (settings->is_own_library) kernel->algorithm = algorithm_name(kernel, unique);
         LLVMValueRef images = describe_images(host, descriptors->len, target_codes);
         list_add(descriptors, describe_kernel(host, kernel, images, target_codes->len));
         launch_instead(kernel, list_last(descriptors));
@@ -98,9 +100,12 @@ bool translate(LLVMModuleRef host, const struct settings *settings, const char *
     ir_save(host, settings->stem, "raw");
     g_autoptr(Embedding) embedding =
         ir_is_native(host) && !settings->is_own_library ? begin_embedding(host, settings) : NULL;
+    g_autoptr(GKeyFile) index_entry = settings->algorithm_stem ? begin_index_entry(host, settings) : NULL;
     if ((unique || has_shared_variables(host)) &&
         !replace_kernels(host, settings, unique, embedding, &extraction, native))
         return false;
+    if (index_entry) finish_index_entry(index_entry, extraction.kernels->len ? unique : NULL, settings);
+    if (embedding && calls_lacking_algorithm(host, settings)) refuse_other_linkers(embedding);
     if (settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(host);
     if (settings->debug == DEBUG_LINES) ir_run_passes(host, "strip-nonlinetable-debuginfo", NULL);
     ir_save(host, settings->stem, "host");

@@ -104,8 +104,7 @@ static bool submit(hd_queue *queue, struct launch *launch, const void *geometry,
     served_call.has_waited |= waits || launch->kernel->kind == HD_KERNEL_EVAL;
     // A statement that gives a value waits for the queue even when it has nothing to add.
     if (!launch->count) return !waits || device->backend->wait(queue->stream, problem);
-    launch->code = code_to_run(launch->kernel, device);
-    if (!launch->code) return refuse_without_code(launch->kernel, device, problem);
+    if (!choose_code(launch, device, problem)) return false;
     if (launch->kernel->tables && !supply_tables(queue, launch, problem)) return false;
     if (delivers) return check_destinations(launch, problem) && launch_and_deliver(queue, launch, problem);
     return launch_in(queue, launch, problem);

@@ -14,7 +14,8 @@ struct registration {
     struct registration *next;
 };
 
-static struct registration *registrations;
+// Copies of algorithms are kept apart, since they must not sway the program's device or warp size.
+static struct registration *registrations, *algorithms;
 static atomic_int common_warp_size;
 
 bool check_version(uint64_t version, struct problem *problem) {
@@ -31,22 +32,50 @@ const void *code_for(const struct hd_kernel *kernel, const char *backend) {
     return NULL;
 }
 
-const void *code_to_run(const struct hd_kernel *kernel, const hd_device *device) {
+static const void *code_to_run(const struct hd_kernel *kernel, const hd_device *device) {
     const void *code = code_for(kernel, device->properties.backend);
     return code && (!device->backend->can_run || device->backend->can_run(device, code)) ? code : NULL;
 }
 
-bool refuse_without_code(const struct hd_kernel *kernel, const hd_device *device, struct problem *problem) {
+static bool refuse_without_code(const struct hd_kernel *kernel, const hd_device *device, struct problem *problem) {
     const char *backend = device->properties.backend;
     char target[64];
     (void)snprintf(target, sizeof target, device->chip ? "%s:%s" : "%s", backend, device->chip);
-    if (kernel->flags & HD_KERNEL_OF_LIBRARY)
+    if (kernel->algorithm && device->chip)
+        return fail(problem, HD_ERROR_NO_CODE,
+                    "this algorithm has no code for the %s device; link again with hdcc, and %s in --hd-targets",
+                    target, target);
+    if (kernel->algorithm)
         return fail(problem, HD_ERROR_NO_CODE,
                     "this Heddle's algorithms have no code for the %s device; build Heddle again with %s in CMake's "
                     "HEDDLE_TARGETS",
                     target, target);
     return fail(problem, HD_ERROR_NO_CODE, "this kernel has no code for the %s device; add %s to --hd-targets", target,
                 target);
+}
+
+// The oldest, which is the least likely to be unloaded.
+static const struct hd_kernel *copy_of_algorithm(const char *name, const hd_device *device) {
+    const struct hd_kernel *copy = NULL;
+    lock(LOCK_STATE);
+    for (const struct registration *entry = algorithms; entry; entry = entry->next)
+        for (uint64_t k = 0; k < entry->module->kernel_count; k++) {
+            const struct hd_kernel *kernel = entry->module->kernels[k];
+            if (strcmp(kernel->algorithm, name) == 0 && code_to_run(kernel, device)) copy = kernel;
+        }
+    unlock(LOCK_STATE);
+    return copy;
+}
+
+bool choose_code(struct launch *launch, const hd_device *device, struct problem *problem) {
+    const struct hd_kernel *kernel = launch->kernel;
+    launch->code = code_to_run(kernel, device);
+    if (launch->code) return true;
+    const struct hd_kernel *copy = kernel->algorithm ? copy_of_algorithm(kernel->algorithm, device) : NULL;
+    if (!copy) return refuse_without_code(kernel, device, problem);
+    launch->kernel = copy;
+    launch->code = code_to_run(copy, device);
+    return true;
 }
 
 bool program_has_code_for(const char *backend, const hd_device *device) {
@@ -69,12 +98,17 @@ static void update_common_warp_size(void) {
     common_warp_size = (int)common;
 }
 
+static struct registration **list_for(const struct hd_module *module) {
+    bool is_known = module->version == HD_DESCRIPTOR_VERSION;
+    return is_known && module->kernel_count && module->kernels[0]->algorithm ? &algorithms : &registrations;
+}
+
 static bool add_module(const struct hd_module *module, struct problem *problem) {
     struct registration *entry = malloc(sizeof *entry);
     if (!entry) return fail(problem, HD_ERROR_OUT_OF_MEMORY, "out of host memory");
     lock(LOCK_STATE);
-    *entry = (struct registration){module, registrations};
-    registrations = entry;
+    *entry = (struct registration){module, *list_for(module)};
+    *list_for(module) = entry;
     update_common_warp_size();
     unlock(LOCK_STATE);
     return true;
@@ -95,7 +129,7 @@ void hd_impl_unregister(const struct hd_module *module) {
         if (module->kernels[k]->tables) forget_tables(module->kernels[k]->tables);
 
     lock(LOCK_STATE);
-    struct registration **link = &registrations;
+    struct registration **link = list_for(module);
     while (*link && (*link)->module != module) link = &(*link)->next;
     struct registration *entry = *link;
     if (entry) *link = entry->next;

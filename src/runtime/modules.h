@@ -8,10 +8,8 @@ bool check_version(uint64_t version, struct problem *problem);
 
 // A kernel's code for the back end of that name, or NULL.
 const void *code_for(const struct hd_kernel *kernel, const char *backend);
-// The same for a device, whose chip must be among those of the code.
-const void *code_to_run(const struct hd_kernel *kernel, const hd_device *device);
-// Words the lack of that. Gives false.
-bool refuse_without_code(const struct hd_kernel *kernel, const hd_device *device, struct problem *problem);
+// Sets the launch's code. For an algorithm, it may take a copy that the link made for the device's chip as the kernel.
+bool choose_code(struct launch *launch, const hd_device *device, struct problem *problem);
 
 // For that device of the back end, or with NULL for any.
 bool program_has_code_for(const char *backend, const hd_device *device);

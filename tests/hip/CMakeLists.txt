@@ -10,20 +10,25 @@ set_target_properties(heddle_hip_stand_in PROPERTIES OUTPUT_NAME amdhip64 SOVERS
                                                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/stand-in")
 add_dependencies(tests heddle_hip_stand_in heddle-info heddle-random)
 
-# hip_test(TEST [SLOW] COMMAND word...)
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(algorithms "${CMAKE_CURRENT_BINARY_DIR}/algorithms")
+
+# hip_test(TEST [SLOW] [ALGORITHMS chip...] COMMAND word...)
 function(hip_test test)
-  cmake_parse_arguments(PARSE_ARGV 1 hip SLOW "" COMMAND)
+  cmake_parse_arguments(PARSE_ARGV 1 hip SLOW "" "ALGORITHMS;COMMAND")
   if(hip_SLOW)
     set(only CONFIGURATIONS Thorough)
   endif()
   add_test(NAME hip/${test} ${only} COMMAND ${hip_COMMAND})
-  set(settings "HDCC=${HEDDLE_HDCC}" "LLVM_BINDIR=${LLVM_BINDIR}" "STAND_IN=$<TARGET_FILE:heddle_hip_stand_in>")
-  set_tests_properties(hip/${test} PROPERTIES LABELS hip ENVIRONMENT "${settings}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set(settings "HDCC=${HEDDLE_HDCC}" "CC=${CMAKE_C_COMPILER}" "LLVM_BINDIR=${LLVM_BINDIR}" "ALGORITHMS=${algorithms}"
+               "STAND_IN=$<TARGET_FILE:heddle_hip_stand_in>")
+  set_tests_properties(hip/${test} PROPERTIES LABELS hip ENVIRONMENT "${settings}" FIXTURES_REQUIRED "${hip_ALGORITHMS}"
+                                              SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
-set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 string(JOIN , built ${HEDDLE_BUILT_TARGETS})
-hip_test(backend COMMAND sh "${here}/backend.sh" ${built})
+hip_test(algorithms COMMAND sh "${here}/algorithms.sh" ${built})
+hip_test(backend COMMAND sh "${here}/backend.sh")
 hip_test(options COMMAND sh "${here}/options.sh")
 hip_test(instructions COMMAND sh "${here}/instructions.sh" "${HEDDLE_FILECHECK}")
 
@@ -36,33 +41,58 @@ endif()
 target_link_libraries(test-hip-headers PRIVATE heddle_runtime_settings)
 add_dependencies(tests test-hip-headers)
 hip_test(headers COMMAND test-hip-headers)
-hip_test(real-runtime SLOW COMMAND sh "${here}/real_runtime.sh" "${HEDDLE_PEERS}/hip/lib")
+hip_test(real-runtime COMMAND sh "${here}/real_runtime.sh" "${HEDDLE_PEERS}/hip/lib")
 
-# A form is a chip, and the warp size that is pinned or 0. These few, which call no algorithm, always run.
-set(forms gfx90a-0 gfx942-0 gfx1100-0 gfx1100-64)
-set(quick barriers-gfx90a-0 participation_branches-gfx90a-0 participation_loops-gfx942-0 reduce_launch-gfx90a-0
-          reduce_arrays-gfx942-0 assert-gfx942-0 capture_locals-gfx1100-0 votes-gfx1100-0 math_builtins-gfx1100-0
-          warp_idioms-gfx1100-64 linked_calls-gfx90a-0)
+# These always run for that chip. They are the quicker ones, and call none of the library's algorithms.
+set(quick_gfx90a aggregates barriers block_loops capture_globals eval for_ranges histograms linked_calls memory_spaces
+                 packing participation_branches reduce_edges shuffles strings struct_arrays tiles)
+set(quick_gfx942 assert atomics callable_kernels control_flow for_nests idle_lanes index_edges participation_loops
+                 private_arrays process_life queues reduce_arrays shared_memory)
+set(quick_gfx1100 atomic_sums capture_locals for_unmerged integers math_builtins math_exact odd_types printf
+                  private_variables reduce_with sides votes wrong_arguments)
+
+set(chips gfx90a gfx942 gfx1100)
+foreach(chip IN LISTS chips)
+  hip_test(prepare-${chip} SLOW COMMAND sh "${here}/prepare_algorithms.sh" ${chip} "${algorithms}/${chip}")
+  set_tests_properties(hip/prepare-${chip} PROPERTIES FIXTURES_SETUP ${chip})
+endforeach()
 
 get_property(device_tests GLOBAL PROPERTY HEDDLE_DEVICE_TESTS)
-foreach(form IN LISTS forms)
-  string(REPLACE - ";" words ${form})
-  list(GET words 0 chip)
-  set(algorithms "${CMAKE_CURRENT_BINARY_DIR}/algorithms-${chip}")
-  if(form MATCHES -0$)
-    hip_test(algorithms-${chip} SLOW COMMAND sh "${here}/algorithms.sh" ${chip} "${algorithms}")
-    set_tests_properties(hip/algorithms-${chip} PROPERTIES FIXTURES_SETUP ${chip})
-  endif()
-  foreach(name IN LISTS device_tests)
-    get_property(arguments GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name})
-    if(${name}-${form} IN_LIST quick)
-      hip_test(${name}-${form} COMMAND sh "${here}/device.sh" ${words} - ${arguments})
-    else()
-      hip_test(${name}-${form} SLOW COMMAND sh "${here}/device.sh" ${words} "${algorithms}" ${arguments})
-      set_tests_properties(hip/${name}-${form} PROPERTIES FIXTURES_REQUIRED ${chip})
+foreach(name IN LISTS device_tests)
+  get_property(arguments GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name})
+  set(others ${chips})
+  foreach(chip IN LISTS chips)
+    if(name IN_LIST quick_${chip})
+      hip_test(${name}-${chip} COMMAND sh "${here}/device.sh" ${chip} 0 ${arguments})
+      list(REMOVE_ITEM others ${chip})
     endif()
   endforeach()
-  foreach(seed 2 5)
-    hip_test(random-${seed}-${form} SLOW COMMAND sh "${here}/random.sh" $<TARGET_FILE:heddle-random> ${words} ${seed})
+  string(JOIN , joined ${others})
+  hip_test(${name} SLOW ALGORITHMS ${others} COMMAND sh "${here}/device.sh" ${joined} 0 ${arguments})
+endforeach()
+
+# The tests of warps, again with waves of 64 on the chips whose usual ones have 32.
+set(with_warps barriers collectives packing participation_branches participation_loops reduce_launch selection
+               shuffles thread_ids votes warp_idioms)
+set(wide_in_kit ${HEDDLE_KIT_GPU_TARGETS})
+list(FILTER wide_in_kit INCLUDE REGEX "^hip:gfx1[12]")
+string(JOIN , wide_targets ${wide_in_kit})
+foreach(name IN LISTS with_warps)
+  get_property(arguments GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name})
+  set(pace SLOW ALGORITHMS gfx1100)
+  if(name STREQUAL warp_idioms)
+    set(pace "")
+  endif()
+  hip_test(${name}-wave64 ${pace} COMMAND sh "${here}/device.sh" gfx1100 64 ${arguments})
+  if(wide_in_kit)
+    hdcc_program(${name}-wave64 SOURCES ../device/${name}.c
+                 FLAGS -std=c11 -O2 -D_GNU_SOURCE "-I${here}/../support" --hd-targets=${wide_targets} --hd-warp-size=64)
+  endif()
+  foreach(target IN LISTS wide_in_kit)
+    gpu_kit_add(${target}/${name}-wave64 COMMAND "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}-wave64" DEPENDS ${name}-wave64)
   endforeach()
+endforeach()
+
+foreach(seed 2 5)
+  hip_test(random-${seed} SLOW COMMAND sh "${here}/random.sh" $<TARGET_FILE:heddle-random> ${seed})
 endforeach()

@@ -1,6 +1,5 @@
 #!/bin/sh
-# backend.sh ALGORITHMS: what the back end asks of AMD's runtime, and what it makes of a refusal. ALGORITHMS lists the
-# targets that the library was built for.
+# What the back end asks of AMD's runtime, and what it makes of a refusal.
 # shellcheck source=tests/hip/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -36,18 +35,13 @@ prints "cpu:0 32 32 4950" on gfx942 HEDDLE_DEVICE= ./program sum
 prints "hip:1 64 64 4950" on gfx1036,gfx90a HEDDLE_DEVICE= ./program sum
 is_refused on gfx942:sramecc+ ./program sum
 said 'scenarios.c:[0-9]+: this kernel has no code for the hip:gfx942 device; add hip:gfx942 to --hd-targets'
-case $1 in *hip:gfx90a*) ;; *)
-    is_refused on gfx90a ./program count
-    said "scenarios.c:$(line_of "$scenarios" hd_count): .*algorithms have no code .* hip:gfx90a in CMake's HEDDLE_TARGETS"
-    ;;
-esac
 
 # 2^32 threads go in two pieces, each with all the shared memory there is.
 logs gfx90a HEDDLE_STAND_IN_IDLE=1 ./program long_grid
 said '^hipModuleLaunchKernel\(4194303x1x1, 1024x1x1, 63488,' '^hipModuleLaunchKernel\(805697x1x1, 1024x1x1,'
 
 is_refused on gfx90a,gfx90a ./program beside
-said '^12 1 1 1 1$' 'hd_queue_wrap: the stream belongs to another GPU'
+said '^12 1 1 1 1$' '^7$' 'hd_queue_wrap: the stream belongs to another GPU'
 
 # fails FUNCTION:CALL:ERROR PATTERN
 fails() {

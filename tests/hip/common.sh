@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# Sourced by each test here. Besides what ../support/driver.sh needs, the environment gives STAND_IN, that library's path.
+# Sourced by each test here. Besides what ../support/driver.sh needs, the environment gives STAND_IN, that library's path,
+# and ALGORITHMS, which holds a folder of prepare_algorithms.sh for each chip.
 # shellcheck source=tests/support/driver.sh
 . "$(dirname "$0")/../support/driver.sh"
 
@@ -8,8 +9,7 @@ build_for() {
     targets=hip:$(echo "$1" | sed 's/,/,hip:/g') lanes=$2
     shift 2
     [ "$lanes" = 0 ] || set -- --hd-warp-size="$lanes" "$@"
-    is_silent env HEDDLE_CACHE=off "$HDCC" --hd-targets="$targets" --hd-cpu-isa=baseline --hd-save-temps -D_GNU_SOURCE \
-        -I"$tests/support" "$@"
+    is_silent hdcc --hd-targets="$targets" --hd-cpu-isa=baseline --hd-save-temps -D_GNU_SOURCE -I"$tests/support" "$@"
     set -- ./*.hsaco
     [ ! -e "$1" ] || is_silent sh "$tests/hip/twins.sh" "$lanes"
 }
@@ -18,5 +18,6 @@ build_for() {
 on() {
     chips=$1
     shift
-    env LD_LIBRARY_PATH="$(dirname "$STAND_IN")" HEDDLE_DEVICE=hip HEDDLE_STAND_IN_CHIPS="$chips" "$@"
+    env LD_LIBRARY_PATH="$(dirname "$STAND_IN")" HEDDLE_DEVICE=hip HEDDLE_STAND_IN_CHIPS="$chips" \
+        HEDDLE_STAND_IN_CODE=".:$ALGORITHMS/$chips" "$@"
 }

@@ -3,6 +3,6 @@
 # shellcheck source=tests/hip/common.sh
 . "$(dirname "$0")/common.sh"
 
-[ -e "$1/libamdhip64.so.6" ] || skip "This test needs the runtime that 'make test-hip' installs."
+[ -e "$1/libamdhip64.so.6" ] || skip "This test needs the runtime that 'scripts/install-peers hip' installs."
 succeeds env LD_LIBRARY_PATH="$1" "$(dirname "$HDCC")/heddle-info"
 said '^hip:0: |^hip: unavailable: the HIP driver did not start: it finds no GPU'

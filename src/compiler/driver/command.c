@@ -95,6 +95,7 @@ static void read_own_flag(const char *word, struct command *command, struct own_
         command->runtime_folder = g_canonicalize_filename(value + 1, NULL);
     else if (g_str_equal(word, "--hd-impl-for-gpus")) own->is_for_gpus = true;
     else if (g_str_equal(word, "--hd-impl-library")) command->settings.is_own_library = true;
+    else if (g_str_has_prefix(word, "--hd-impl-index=")) command->settings.algorithm_stem = value + 1;
     else if (g_str_equal(word, "--hd-report")) command->settings.report = true;
     else if (g_str_equal(word, "--hd-save-temps")) command->saves_temporaries = true;
     else
@@ -180,8 +181,7 @@ bool parse_command(char **words, struct command *command) {
     command->settings.find_lld = lld_path;
     locate_runtime(command);
     if (!error_count()) command->settings.targets = choose_targets(own.targets, own.targets_origin, &command->settings);
-    for (const struct target *const *target = known_targets; *target && own.is_for_gpus && !error_count(); target++)
-        if ((*target)->is_required) g_ptr_array_remove(command->settings.targets, (void *)*target);
+    if (!error_count() && own.is_for_gpus) drop_required_targets(command->settings.targets);
     return !error_count();
 }
 

@@ -4,9 +4,12 @@
 
 #include "driver/clang.h"
 #include "driver/process.h"
+#include "link/algorithm_index.h"
+#include "link/algorithms.h"
 #include "link/elf_file.h"
 #include "link/finish.h"
 #include "link/redirections.h"
+#include "targets/target.h"
 
 #define STRIPS " -s -x --strip-all -strip-all --discard-all "
 
@@ -59,22 +62,31 @@ static bool ask_for(const struct link *link, GPtrArray *wanted) {
     return link->asked->len > before;
 }
 
-// Leaves `gathering->units` NULL if no kernel is deferred. Gives false on errors.
-static bool find_code(const struct link *link, const char *linked, const struct settings *settings,
+// Leaves `gathering->units` NULL if no kernel is deferred. May read `program` again. Gives false on errors.
+static bool find_code(const struct link *link, struct program *program, const struct settings *settings,
                       struct gathering *gathering) {
-    struct program program;
-    if (!read_program(linked, &program)) return false;
-    while (program.units->len) {
-        if (!gather(&program, settings, gathering)) return false;
+    while (program->units->len) {
+        if (!gather(program, settings, gathering)) return false;
         if (!ask_for(link, gathering->wanted)) break;
-        unsigned unit_count = program.units->len;
-        if (!read_program(probe(link), &program)) return false;
-        bool may_change = program.units->len != unit_count;
+        unsigned unit_count = program->units->len;
+        if (!read_program(probe(link), program)) return false;
+        bool may_change = program->units->len != unit_count;
         each(const char *, name, gathering->wanted)
-            may_change |= program.units->len && set_has(program.definitions, name);
+            may_change |= program->units->len && set_has(program->definitions, name);
         if (!may_change) break;
     }
     return true;
+}
+
+// For the chips of the link's own command, and those of every object.
+static bool add_algorithms(const struct link *link, const struct program *program, const char *linked,
+                           const struct settings *settings, GPtrArray *objects) {
+    g_autofree char *own = target_list(settings), *targets = g_strconcat(program->targets->str, own, NULL);
+    if (!names_a_chip(targets)) return true;
+    GHashTable *symbols = program->symbols ? program->symbols : read_symbols(linked);
+    // A stripped program may hide the library.
+    if (!set_has(symbols, g_intern_string("hd_impl_launch"))) symbols = read_symbols(probe(link));
+    return complete_algorithms(symbols, targets, settings, temporary_folder(), objects);
 }
 
 static int link_twice(const struct command *command, const struct link *link, const char *output) {
@@ -83,12 +95,15 @@ static int link_twice(const struct command *command, const struct link *link, co
     struct gathering gathering = {0};
     int status = run_program(link_command(link, NULL));
     // If host code lacks a function too, the linker has said so, but not which kernel needs it.
-    if (!find_code(link, status || is_stream(output) ? probe(link) : output, &settings, &gathering))
-        return EXIT_FAILURE;
-    if (!gathering.units) return status;
-    warn_of_redirections(&gathering, link->words);
-    GPtrArray *objects = finish_kernels(&gathering, &settings, status ? NULL : temporary_folder());
-    if (!objects) return status ? status : EXIT_FAILURE;
+    const char *linked = status || is_stream(output) ? probe(link) : output;
+    struct program program;
+    if (!read_program(linked, &program) || !find_code(link, &program, &settings, &gathering)) return EXIT_FAILURE;
+    if (gathering.units) warn_of_redirections(&gathering, link->words);
+    GPtrArray *objects =
+        gathering.units ? finish_kernels(&gathering, &settings, status ? NULL : temporary_folder()) : list_new();
+    if (status) return status;
+    if (!objects || !add_algorithms(link, &program, linked, &settings, objects)) return EXIT_FAILURE;
+    if (!objects->len) return EXIT_SUCCESS;
     GPtrArray *words = link_command(link, objects);
     // The first link has written that file, without the temporary objects.
     if (find_flag(command, "-Wl,*-dependency-file*")) list_add(words, "-Wl,--dependency-file=/dev/null");

@@ -30,8 +30,7 @@ static int64_t flags_of(const struct kernel *kernel) {
     return (kernel->prints ? HD_KERNEL_PRINTS : 0) | (kernel->reductions->len ? HD_KERNEL_REDUCES : 0) |
            (kernel->order_matters ? HD_KERNEL_ORDERED : 0) | (kernel->delivers ? HD_KERNEL_DELIVERS : 0) |
            (kernel->delivers && kernel->gives_value ? HD_KERNEL_GIVES_VALUE : 0) |
-           (kernel->sized_at_launch ? HD_KERNEL_SIZED_AT_LAUNCH : 0) |
-           (kernel->is_of_library ? HD_KERNEL_OF_LIBRARY : 0);
+           (kernel->sized_at_launch ? HD_KERNEL_SIZED_AT_LAUNCH : 0);
 }
 
 // A name alone must not make the link fail, so a function that nothing else needs is declared weak.
@@ -73,6 +72,7 @@ LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LL
         FIELD(tables) = kernel->tables->host;
         FIELD(tables_argument) = ir_i64((int64_t)kernel->tables->offset);
     }
+    FIELD(algorithm) = kernel->algorithm ? ir_string(host, kernel->algorithm) : NULL;
     FIELD(refused_count) = ir_i64(kernel->callees->refused->len);
     FIELD(refused) = describe_refused(host, kernel->callees);
 #undef FIELD

@@ -87,8 +87,9 @@ struct kernel {
     unsigned argument_alignment, result_alignment;
     const struct reduction *sized_at_launch; // the one with such a count; it starts at result_bytes
     bool delivers, gives_value;              // some clause is hd_reduce_into, and some is not
-    bool prints, is_of_library;
-    bool order_matters; // some reduction is not exactly associative
+    bool prints;
+    const char *algorithm; // as in struct hd_kernel
+    bool order_matters;    // some reduction is not exactly associative
 
     unsigned number;         // of its statement, among those of its file
     unsigned warp_size;      // 0 unless pinned

@@ -152,6 +152,14 @@ LLVMValueRef add_launcher(Embedding *embedding, const struct kernel *kernel) {
     return launcher;
 }
 
+// Only a relocation makes an undefined name an error.
+void refuse_other_linkers(Embedding *embedding) {
+    LLVMModuleRef host = embedding->host;
+    if (!embedding->header.deferred_count) define_guard(host);
+    LLVMValueRef guard = LLVMGetNamedFunction(host, LINK_GUARD);
+    LLVMSetSection(ir_append_to_list(host, "llvm.used", ir_record(host, "hd.guard", &guard, 1)), "llvm.metadata");
+}
+
 void note_library_calls(Embedding *embedding, LLVMModuleRef device, const char *file) {
     ir_foreach_function(function, device)
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) && is_library_extension(ir_name(function)))

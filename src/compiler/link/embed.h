@@ -10,6 +10,8 @@ typedef struct embedding Embedding;
 Embedding *begin_embedding(LLVMModuleRef host, const struct settings *settings);
 // Gives a weak launcher for a deferred kernel, which the link stage overrides.
 LLVMValueRef add_launcher(Embedding *embedding, const struct kernel *kernel);
+// For an object without deferred kernels that still needs the link stage.
+void refuse_other_linkers(Embedding *embedding);
 // Records the library functions of finished kernels that a program may define for itself.
 void note_library_calls(Embedding *embedding, LLVMModuleRef device, const char *file);
 // `needed` names what the linker must look for on the deferred kernels' behalf.

@@ -113,7 +113,7 @@ static bool check_assumed(const struct program *program, GPtrArray *assumed) {
 }
 
 bool read_program(const char *path, struct program *program) {
-    *program = (struct program){list_new(), map_new(), map_new(), NULL};
+    *program = (struct program){list_new(), map_new(), map_new(), NULL, g_string_new(NULL)};
     GBytes *section = read_section(path, UNIT_SECTION);
     if (section && !read_units(section, program->units)) return false;
     g_autoptr(GPtrArray) taken = list_new();
@@ -121,6 +121,7 @@ bool read_program(const char *path, struct program *program) {
     bool has_deferred = false;
     each(struct unit *, unit, program->units) {
         if (!read_index(program, unit, taken, assumed)) return false;
+        g_string_append(program->targets, unit->targets->str);
         has_deferred |= unit->header.deferred_count != 0;
     }
     if (has_deferred) {

@@ -16,6 +16,7 @@ struct program {
     GHashTable *definitions; // by interned name, a list of struct definition
     GHashTable *taken;       // by signature, a list of interned names
     GHashTable *symbols;     // as read_symbols gives them
+    GString *targets;        // those of every unit, each with a comma after it
 };
 
 // Gives false after reporting an error. If no kernel is deferred, `units` is empty.

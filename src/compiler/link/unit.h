@@ -10,7 +10,7 @@
 #define UNIT_SECTION ".heddle.units"
 #define UNIT_MAGIC "\177hdcc\0\0"
 
-// An object with deferred kernels refers to this, and defines only __wrap_ and this. hdcc links with --wrap.
+// An object that needs the link stage refers to this, and defines only __wrap_ and this. hdcc links with --wrap.
 #define LINK_GUARD "kernels_in_this_object_need_hdcc_to_link_them"
 
 enum { UNIT_VERSION = 1, UNIT_ID_DIGITS = 16 };

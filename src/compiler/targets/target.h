@@ -43,6 +43,10 @@ extern const struct target *const known_targets[];
 GPtrArray *choose_targets(const char *list, const char *origin, struct settings *settings);
 // The items of a list that would choose the same.
 GPtrArray *target_names(const struct settings *settings);
+// The same, between commas.
+char *target_list(const struct settings *settings);
+// For code that only a GPU runs.
+void drop_required_targets(GPtrArray *targets);
 bool has_chip(const struct target *target, const struct chip *chip);
 
 // Reports each primitive that the target neither lowers nor has in its library, which is linked into `module`.

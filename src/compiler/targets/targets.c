@@ -60,6 +60,17 @@ GPtrArray *target_names(const struct settings *settings) {
     return names;
 }
 
+char *target_list(const struct settings *settings) {
+    g_autoptr(GPtrArray) names = target_names(settings);
+    list_add(names, NULL);
+    return g_strjoinv(",", (char **)names->pdata);
+}
+
+void drop_required_targets(GPtrArray *targets) {
+    for (const struct target *const *target = known_targets; *target; target++)
+        if ((*target)->is_required) g_ptr_array_remove(targets, (void *)*target);
+}
+
 static bool gives_warp_size(const struct target *target, unsigned warp_size) {
     return !warp_size || target->warp_sizes & warp_size;
 }

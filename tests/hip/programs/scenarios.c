@@ -19,12 +19,6 @@ static void sum(void) {
     printf("%s:%d %d %d %ld\n", device->backend, device->index, hd_warp_size(), lanes, sum_below(100));
 }
 
-static void count(void) {
-    int *x = hd_new(int, 100);
-    hd_memset(x, 0, 100 * sizeof *x);
-    printf("%ld\n", hd_count(x, 100, 0));
-}
-
 static void long_grid(void) {
     int *x = hd_new(int, 1);
     hd_launch(5000000, 1024, hd_device_info(hd_current_device())->shared_bytes) *x = 1;
@@ -57,6 +51,8 @@ static void beside(void) {
     get_device(&device);
     printf(" %d %d %d %d\n", device, hd_space_of(own + 1) == HD_DEVICE, hd_space_of(values) == HD_HOST,
            hd_queue_native(queue) == stream);
+    hd_use_queue(hd_queue_wrap(hd_device_find("hip:0"), (void *)1)); // hipStreamLegacy
+    printf("%ld\n", hd_eval(own[0] + own[1]));
     fflush(stdout);
     hd_queue_wrap(hd_device_find("hip:1"), stream);
 }
@@ -75,8 +71,8 @@ int main(int argc, char **argv) {
     const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"sum", sum},           {"count", count},   {"long_grid", long_grid},
-                     {"two_gpus", two_gpus}, {"beside", beside}, {"twice", twice}};
+    } scenarios[] = {
+        {"sum", sum}, {"long_grid", long_grid}, {"two_gpus", two_gpus}, {"beside", beside}, {"twice", twice}};
     for (size_t k = 0; argc == 2 && k < sizeof scenarios / sizeof *scenarios; k++)
         if (strcmp(argv[1], scenarios[k].name) == 0) return scenarios[k].run(), 0;
     return 2;

@@ -37,7 +37,7 @@ const char *chip_of(int device) {
 }
 
 int device_of_stream(struct driver_stream *stream) {
-    if (!stream || (uintptr_t)stream == constants.per_thread_stream) return current;
+    if ((uintptr_t)stream <= constants.per_thread_stream) return current;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     return g_slist_find(streams, stream) ? stream->device : -1;
 }
@@ -132,6 +132,7 @@ driver_result hipStreamCreateWithFlags(struct driver_stream **stream, unsigned f
 }
 
 int hipGetStreamDeviceId(struct driver_stream *stream) {
+    if ((uintptr_t)stream == HIP_LEGACY_STREAM) condemn("AMD's runtime follows hipStreamLegacy as a pointer here");
     return record_call(__func__, "%s", "") ? -1 : device_of_stream(stream);
 }
 

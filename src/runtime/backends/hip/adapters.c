@@ -35,9 +35,10 @@ static driver_result get_context(struct driver_context **context) {
 
 static driver_result set_context(struct driver_context *context) { return hip.hipSetDevice(ordinal_of(context)); }
 
-// The null stream and the per-thread one are those of the current device.
+// The null stream and the per-thread one are those of the current device. So is the legacy one, but the runtime would
+// follow its handle as a pointer.
 static driver_result stream_context(struct driver_stream *stream, struct driver_context **context) {
-    int ordinal = hip.hipGetStreamDeviceId(stream);
+    int ordinal = hip.hipGetStreamDeviceId((uintptr_t)stream == HIP_LEGACY_STREAM ? NULL : stream);
     *context = context_of(ordinal);
     return ordinal < 0 ? HIP_INVALID_HANDLE : 0;
 }

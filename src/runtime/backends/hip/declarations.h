@@ -86,6 +86,8 @@ struct hip_pointer_facts {
     X(portable_and_mapped, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent, 0x40000003)            \
     X(per_thread_stream, hipStreamPerThread, 2)
 
+enum { HIP_LEGACY_STREAM = 1 }; // hipStreamLegacy, which came with ROCm 6.2
+
 // X(own name, name, value)
 #define HIP_VALUES(X)                                                                                                  \
     X(HIP_ANY_DIRECTION, hipMemcpyDefault, 4)                                                                          \
