@@ -108,7 +108,7 @@ test-aarch64: aarch64
 	@$(cross_build) tests -DHEDDLE_TESTS=ON $(cross_flags)
 	@ctest --test-dir "$(BUILD)/aarch64-linux-gnu" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-# Other targets need other algorithms, so they have a build of their own.
+# Every program gets other targets, so such a kit has a build of its own.
 kit_build = scripts/build "$(BUILD)/kit-targets" $(JOBS)
 
 gpu-kit:
@@ -116,7 +116,8 @@ gpu-kit:
 ifeq ($(strip $(TARGETS)),)
 	@$(build) gpu_kit -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
 else
-	@$(kit_build) gpu_kit -DHEDDLE_TESTS=ON "-DHEDDLE_TARGETS=$(TARGETS),check" "-DHEDDLE_KIT=$$(realpath -m "$(BUILD)/gpu-kit")" $(CMAKE_FLAGS)
+	@$(kit_build) gpu_kit -DHEDDLE_TESTS=ON -DHEDDLE_CPU_ISA=baseline "-DHEDDLE_TARGETS=$(TARGETS),check" \
+		"-DHEDDLE_KIT=$$(realpath -m "$(BUILD)/gpu-kit")" $(CMAKE_FLAGS)
 endif
 
 gpu-compare: all

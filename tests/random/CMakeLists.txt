@@ -38,7 +38,7 @@ opencl_test(random/14-opencl-as-gpu intel SLOW DISGUISE AS_GPU=1 COMMAND heddle-
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.
 set(seeds 1 2 3 4 5 6)
 set(compare "${PROJECT_SOURCE_DIR}/kit/same-as-cpu")
-if(hip IN_LIST HEDDLE_KIT_DEVICES)
+if(HEDDLE_KIT_GPU_TARGETS MATCHES hip:)
   # These are valid at 64 lanes too, which only the check device can choose when it runs.
   set(seeds 2 5 8 11 14 17)
   set(compare "${PROJECT_SOURCE_DIR}/kit/same-as-check" "${PROJECT_BINARY_DIR}/bin/heddle-info")
