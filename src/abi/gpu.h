@@ -90,7 +90,7 @@ struct hd_gpu_axis {
 // iterations along z come before the piece. In the batched form a thread runs a batch instead: consecutive iterations
 // along y, or if there is only x, iterations a block apart, in a block of HD_GPU_FOR_THREADS.
 //
-// hd_for with a reduction: one row of count[0] blocks, each one row of a power of two of strips' worth of threads. Each
+// hd_for with a reduction: one row of count[0] blocks, each one row of block[0] threads, a power of two. Each
 // HD_GPU_STRIP threads run one tile, and the last block may have threads left over.
 struct hd_gpu_call {
     struct hd_gpu_channel *channel;

@@ -16,27 +16,35 @@ enum hd_opencl_parameter {
 };
 
 enum {
-    HD_OPENCL_LANES = 32,
+    HD_OPENCL_LANES = 32,             // of a warp, unless fewer are pinned
     HD_OPENCL_MOST_GROUPS = 1 << 21,  // along an axis of one launch, so that work-items can be counted in 31 bits
     HD_OPENCL_PARAMETER_BYTES = 1024, // the least that OpenCL lets a device take
-    HD_OPENCL_SHUFFLE_IN_MEMORY = 1,  // the number of a specialisation constant of 32 bits, which is 0 unless set
+};
+
+// The numbers of specialisation constants. Each has 32 bits, and is 0 unless set.
+enum hd_opencl_specialisation {
+    HD_OPENCL_SHUFFLE_IN_MEMORY = 1,
+    HD_OPENCL_RUN_ALONE = 2, // the work-group is one work-item, which runs all the block's tiles
 };
 
 enum hd_opencl_flag {
     HD_OPENCL_KEEPS_SHAPE = 1, // its work-group is hd_gpu_call.block, and not one padded row
     HD_OPENCL_SHUFFLES = 2,    // it has HD_OPENCL_SHUFFLE_IN_MEMORY
-    HD_OPENCL_HAS_WARPS = 4,   // it needs sub-groups of HD_OPENCL_LANES
+    HD_OPENCL_HAS_WARPS = 4,   // it needs sub-groups of `lanes`
     HD_OPENCL_WARPS_PART = 8,  // some sub-groups of a block may make a call that others do not
     HD_OPENCL_ARGUMENTS_IN_BUFFER = 16,
-    HD_OPENCL_STACKS_WARPS = 32, // its work-group is the padded row, cut into rows of HD_OPENCL_LANES
+    HD_OPENCL_STACKS_WARPS = 32, // its work-group is the padded row, cut into rows of `lanes`
     HD_OPENCL_HAS_BARRIERS = 64,
+    HD_OPENCL_MAY_RUN_ALONE = 128, // it has HD_OPENCL_RUN_ALONE
 };
 
 struct hd_opencl_entry {
     const char *name;
     const uint32_t *spirv;
     uint64_t spirv_bytes;
-    uint64_t flags; // enum hd_opencl_flag
+    uint64_t flags;        // enum hd_opencl_flag
+    uint64_t lanes;        // a power of two, up to HD_OPENCL_LANES
+    uint64_t vector_lanes; // how many work-items a CPU had best run as a vector; 0 leaves that to the driver
     uint64_t call_bytes;
     uint64_t argument_bytes; // a parameter that holds them is rounded up to 8
     uint64_t own_shared_bytes;

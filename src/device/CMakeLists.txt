@@ -42,7 +42,7 @@ heddle_device_library(cpu atomics.c tallies.c primitives.c strips.c blocks.c red
 set(of_any_gpu ../gpu/blocks.c ../gpu/loops.c ../gpu/reduce.c ../gpu/exits.c ../gpu/print.c ../gpu/shared.c)
 heddle_device_library(cuda hardware.c ${of_any_gpu})
 heddle_device_library(hip hardware.c ${of_any_gpu})
-heddle_device_library(opencl hardware.c iterations.c ${of_any_gpu})
+heddle_device_library(opencl hardware.c iterations.c tiles.c ${of_any_gpu})
 heddle_device_library(check primitives.c)
 add_custom_target(heddle_device_library ALL DEPENDS ${HEDDLE_DEVICE_BITCODE})
 if(HEDDLE_HAS_LIBCLC)

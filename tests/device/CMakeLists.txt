@@ -18,10 +18,10 @@ if(has_opencl_runtime)
   string(JOIN , with_opencl ${HEDDLE_BUILT_TARGETS})
   set(with_opencl --hd-targets=${with_opencl})
 endif()
-# Intel's runtime takes 4 to 25 s to compile the kernels of each.
-set(slow_on_opencl collective_types math_accuracy printf reduce_operators scans selection sorts)
 set(with_mailboxes assert eval printf reduce_edges)
-set(with_shuffles collectives participation_branches participation_loops shuffles warp_idioms)
+# A GPU runs these in another form than a CPU.
+set(with_gpu_forms collectives participation_branches participation_loops reduce_arrays reduce_edges reduce_operators
+                   shuffles warp_idioms)
 
 find_program(HEDDLE_PTXAS ptxas HINTS "${CUDAToolkit_BIN_DIR}")
 find_library(HEDDLE_MPFR mpfr)
@@ -62,16 +62,12 @@ function(cpu_runs program)
 endfunction()
 
 function(opencl_runs name program)
-  set(pace "")
-  if(name IN_LIST slow_on_opencl)
-    set(pace SLOW)
-  endif()
-  opencl_test(device/${name}-opencl intel ${pace} COMMAND "${program}")
+  opencl_test(device/${name}-opencl intel COMMAND "${program}")
   opencl_test(device/${name}-pocl pocl SLOW COMMAND "${program}")
   if(name IN_LIST with_mailboxes)
     opencl_test(device/${name}-opencl-svm intel SLOW DISGUISE SVM=fine COMMAND "${program}")
   endif()
-  if(name IN_LIST with_shuffles)
+  if(name IN_LIST with_gpu_forms)
     opencl_test(device/${name}-opencl-as-gpu intel SLOW DISGUISE AS_GPU=1 COMMAND "${program}")
   endif()
 endfunction()
@@ -158,11 +154,14 @@ device_test(reduce_into)
 device_test(reduce_launch WARP_SIZES 8)
 device_test(reduce_tree WARP_SIZES 8)
 device_test(reduce_order)
-device_program(reduce_order-O2-warp8 reduce_order -O2 --hd-warp-size=8 --hd-targets=cpu)
+device_program(reduce_order-O2-warp8 reduce_order -O2 --hd-warp-size=8 --hd-targets=cpu$<$<BOOL:${has_opencl_runtime}>:,opencl>)
 add_test(NAME device/reduce_order-same-bits COMMAND sh "${support}/same_output.sh" programs/reduce_order-O0
                                                     programs/reduce_order-O2 programs/reduce_order-O2-warp8)
 set_tests_properties(device/reduce_order-same-bits PROPERTIES LABELS device TIMEOUT 300
                      ENVIRONMENT "OTHER_DEVICES=check $<$<BOOL:${has_simulated_gpu}>:cuda>;${simulated_driver};EMULATOR=${emulator}")
+set(compare SETTINGS OTHER_DEVICES=opencl COMMAND sh "${support}/same_output.sh")
+opencl_test(device/reduce_order-same-bits-opencl intel ${compare} programs/reduce_order-O0)
+opencl_test(device/reduce_order-same-bits-opencl-as-gpu intel DISGUISE AS_GPU=1 ${compare} programs/reduce_order-O2-warp8)
 
 # Blocks and warps
 device_test(thread_ids WARP_SIZES 1 8 64)

@@ -45,3 +45,20 @@ opencl_test(opencl/several-drivers-as-gpus "intel;pocl" SLOW DISGUISE AS_GPU=1 C
 opencl_test(opencl/several-pocl pocl SLOW SETTINGS "POCL_DEVICES=cpu cpu" COMMAND ${program}-several)
 opencl_test(opencl/several-pocl-svm pocl SLOW SETTINGS "POCL_DEVICES=cpu cpu" DISGUISE SVM=atomic
             COMMAND ${program}-several)
+
+# The device tests that depend on the warp size, with narrower warps. Intel's runtime has no sub-groups of 2.
+set(quick essentials-16 shuffles-16 participation_loops-8 reduce_tree-8 selection-8 votes-1)
+foreach(name barriers collectives essentials histograms packing participation_branches participation_loops reduce_launch
+             reduce_tree selection shuffles thread_ids votes warp_idioms)
+  get_property(arguments GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name})
+  foreach(size 1 4 8 16)
+    set(pace SLOW)
+    if(${name}-${size} IN_LIST quick)
+      set(pace "")
+    endif()
+    opencl_test(device/${name}-opencl-warp${size} intel ${pace}
+                COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/build-and-run" "${HEDDLE_HDCC}" ${program}-${name}-warp${size}
+                        -D_GNU_SOURCE "-I${CMAKE_CURRENT_SOURCE_DIR}/../support" --hd-targets=opencl
+                        --hd-warp-size=${size} --hd-cpu-isa=baseline ${arguments})
+  endforeach()
+endforeach()

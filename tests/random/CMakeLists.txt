@@ -33,6 +33,11 @@ foreach(seed 1 2)
   opencl_test(random/${seed}-pocl pocl SLOW
               COMMAND heddle-random --devices opencl --flag=-DSOME_WARP_CALLS_ARE_REFUSED ${seed})
 endforeach()
+# Warps of 8, then of 1, 4 and 16.
+opencl_test(random/13-opencl intel COMMAND heddle-random --devices opencl 13)
+foreach(seed 39 52 91)
+  opencl_test(random/${seed}-opencl intel SLOW COMMAND heddle-random --devices opencl ${seed})
+endforeach()
 opencl_test(random/14-opencl-as-gpu intel SLOW DISGUISE AS_GPU=1 COMMAND heddle-random --devices opencl 14)
 
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.

@@ -77,7 +77,7 @@ static void run_campaign(struct campaign *campaign, int jobs) {
     for (int k = 0; k < jobs; k++) g_ptr_array_add(threads, g_thread_new("job", work, campaign));
     for (int k = 0; k < jobs; k++) g_thread_join(threads->pdata[k]);
     g_rmdir(folder);
-    printf("seeds %u to %u: %u kernels passed on %s, and %u with a warp size that GPUs lack; %u programs failed\n",
+    printf("seeds %u to %u: %u kernels passed on %s, and %u with a pinned warp size; %u programs failed\n",
            (unsigned)first, (unsigned)campaign->last, campaign->kernels, campaign->trial.devices,
            campaign->pinned_kernels, campaign->failures);
 }

@@ -74,12 +74,18 @@ static bool has_avx512(void) {
 #endif
 }
 
+// Intel's runtime has no sub-groups of 2.
+static bool gives_warp_size(const char *device, unsigned size) {
+    if (g_str_equal(device, "opencl")) return size != 2 && size != 64;
+    return size == 32 || !g_str_equal(device, "cuda");
+}
+
 // Those of `devices` that can run the program.
 static char *devices_for(const char *devices, const struct program *program) {
     g_auto(GStrv) names = g_strsplit(devices, ",", -1);
     GString *able = g_string_new("");
     for (char **name = names; *name; name++)
-        if (program->warp_size == 32 || !g_regex_match_simple("cuda|opencl", *name, 0, 0))
+        if (gives_warp_size(*name, program->warp_size))
             g_string_append_printf(able, "%s%s", able->len ? "," : "", *name);
     return g_string_free(able, false);
 }

@@ -15,13 +15,11 @@ static bool has_flat_block(const struct kernel *kernel) {
     return block[1].is_known && block[1].value == 1 && block[2].is_known && block[2].value == 1;
 }
 
-static int lanes_of(enum scope scope) { return scope == SCOPE_WIDE_WARP ? 2 * SCOPE_LANES : SCOPE_LANES; }
-
 // Whether a warp lies within one row of the block, from a multiple of its size.
 static bool warps_follow_rows(const struct analysis *analysis) {
     struct known row = analysis->kernel->block[0];
     return analysis->scope != SCOPE_BLOCK &&
-           (has_flat_block(analysis->kernel) || (row.is_known && row.value % lanes_of(analysis->scope) == 0));
+           (has_flat_block(analysis->kernel) || (row.is_known && row.value % (int)analysis->scope == 0));
 }
 
 static bool is_column(LLVMValueRef value) {
@@ -92,7 +90,7 @@ static bool varies(const struct analysis *analysis, LLVMValueRef instruction) {
         if (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic) return true;
         break;
     default:
-        if (warps_follow_rows(analysis) && ignores_lane(instruction, lanes_of(analysis->scope))) return false;
+        if (warps_follow_rows(analysis) && ignores_lane(instruction, (int)analysis->scope)) return false;
     }
     return has_varying_operand(analysis, instruction);
 }

@@ -4,8 +4,8 @@
 #include "kernel/kernel.h"
 #include "kernel/regions.h"
 
-enum scope { SCOPE_WARP, SCOPE_WIDE_WARP, SCOPE_BLOCK };
-enum { SCOPE_LANES = 32 }; // of SCOPE_WARP; a wide one has twice as many
+// A block, or a warp of this many lanes. Any other warp size will do too.
+enum scope { SCOPE_BLOCK, SCOPE_WARP = 32, SCOPE_WIDE_WARP = 64 };
 
 // Takes a thread's function, or an entry point with a GPU's calling convention, after prepare_control_flow. Gives its
 // regions, with the divergence recorded.

@@ -81,7 +81,8 @@ static void run_rows(uint64_t first, uint64_t count) {
     }
 }
 
-void hd_gpu_tile_entry(void) {
+// A target may have its own.
+__attribute__((weak)) void hd_gpu_tile_entry(void) {
     const struct gpu_plan *plan = hd_gpu_plan();
     const struct hd_gpu_call *call = hd_gpu_call();
     hd_gpu_initialise(hd_gpu_arguments(), hd_gpu_partial());

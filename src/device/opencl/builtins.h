@@ -15,3 +15,4 @@ __attribute__((const)) uint64_t spirv_local_id(int axis) SPIRV("BuiltInLocalInvo
 __attribute__((const)) uint64_t spirv_group_id(int axis) SPIRV("BuiltInWorkgroupId");
 __attribute__((const)) uint64_t spirv_group_size(int axis) SPIRV("BuiltInWorkgroupSize");
 __attribute__((const)) uint64_t spirv_group_count(int axis) SPIRV("BuiltInNumWorkgroups");
+__attribute__((const)) uint32_t spirv_specialisation(int number, uint32_t otherwise) SPIRV("SpecConstant");

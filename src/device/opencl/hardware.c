@@ -10,11 +10,14 @@ uint32_t hd_gpu_block(int axis) { return (uint32_t)spirv_group_id(axis); }
 uint32_t hd_gpu_block_extent(int axis) { return (uint32_t)spirv_group_size(axis); }
 uint32_t hd_gpu_grid_extent(int axis) { return (uint32_t)spirv_group_count(axis); }
 
-uint32_t hd_gpu_warp_size(void) { return GPU_LANES; }
+// The compiler answers this.
+__attribute__((const)) uint32_t hd_opencl_warp_size(void);
+uint32_t hd_gpu_warp_size(void) { return hd_opencl_warp_size(); }
 
 // Wherever lanes matter, a block is one row.
 uint32_t hd_gpu_lane(void) { return hd_gpu_thread(0) % GPU_LANES; }
 
+// A reduction folds in memory, so no code that is left calls these with a group wider than a warp.
 uint32_t hd_gpu_ballot(uint32_t mask, bool vote) { return (uint32_t)hd_impl_ballot(vote); }
 void hd_gpu_warp_sync(uint32_t mask) { hd_impl_warp_sync(); }
 void hd_gpu_barrier(bool is_uniform) { hd_impl_barrier(); }

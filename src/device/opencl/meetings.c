@@ -9,7 +9,6 @@ MEETING void control_barrier(int scope, int memory_scope, int semantics) SPIRV("
 MEETING uint32_t group_shuffle(int scope, uint32_t value, uint32_t lane) SPIRV("GroupNonUniformShuffle");
 // The compiler takes the first of its four words.
 MEETING uint32_t group_ballot(int scope, bool vote) SPIRV("GroupNonUniformBallot");
-__attribute__((const)) uint32_t specialisation(int number, uint32_t otherwise) SPIRV("SpecConstant");
 
 extern SHARED uint32_t hd_opencl_exchange[];
 static SHARED uint32_t last_round_with_vote[2] __attribute__((loader_uninitialized));
@@ -21,13 +20,13 @@ MEETING static void meet(enum spirv_scope scope, int memory) {
 MEETING void hd_opencl_block_barrier(void) { meet(SPIRV_WORK_GROUP, SPIRV_LOCAL_MEMORY | SPIRV_GLOBAL_MEMORY); }
 MEETING void hd_opencl_warp_sync(void) { meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY | SPIRV_GLOBAL_MEMORY); }
 
-MEETING uint32_t hd_opencl_shuffle(uint32_t value, uint32_t lane) {
-    if (!specialisation(HD_OPENCL_SHUFFLE_IN_MEMORY, 0))
-        return group_shuffle(SPIRV_SUB_GROUP, value, lane % HD_OPENCL_LANES);
-    SHARED uint32_t *words = hd_opencl_exchange + spirv_local_id(1) * HD_OPENCL_LANES;
+MEETING uint32_t hd_opencl_shuffle(uint32_t value, uint32_t lane, uint32_t lanes) {
+    if (!spirv_specialisation(HD_OPENCL_SHUFFLE_IN_MEMORY, 0))
+        return group_shuffle(SPIRV_SUB_GROUP, value, lane % lanes);
+    SHARED uint32_t *words = hd_opencl_exchange + spirv_local_id(1) * lanes;
     words[spirv_local_id(0)] = value;
     meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY);
-    value = words[lane % HD_OPENCL_LANES];
+    value = words[lane % lanes];
     meet(SPIRV_SUB_GROUP, SPIRV_LOCAL_MEMORY);
     return value;
 }

@@ -11,7 +11,7 @@
 #include "kernel/thread_passes.h"
 #include "targets/gpu/masks.h"
 
-_Static_assert((int)SCOPE_LANES == (int)GPU_LANES, "divergence is found for warps of this size");
+_Static_assert((int)SCOPE_WARP == (int)GPU_LANES, "divergence is found for warps of this size");
 
 // Loops over these can then be unrolled, and their shuffles become constant patterns.
 static void insert_known_sizes(LLVMValueRef thread, const struct kernel *kernel) {

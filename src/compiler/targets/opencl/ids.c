@@ -35,15 +35,23 @@ static LLVMValueRef ask_along(LLVMBuilderRef builder, LLVMValueRef call, int axi
     return answer;
 }
 
-void stack_warps(LLVMValueRef entry) {
-    enum { MOST_WARPS = HD_MAX_BLOCK_THREADS / HD_OPENCL_LANES };
-    ir_foreach_in_function(call, entry) {
+void limit_to_shape(LLVMValueRef function, const struct entry *entry) {
+    ir_foreach_in_function(call, function) {
+        int64_t axis;
+        if (ir_calls(call, LOCAL_ID) && ir_is_integer(LLVMGetOperand(call, 0), &axis) && entry->plan.block[axis])
+            LLVMAddCallSiteAttribute(call, LLVMAttributeReturnIndex,
+                                     range_of(0, (uint64_t)entry->plan.block[axis] - 1));
+    }
+}
+
+void stack_warps(LLVMValueRef function, const struct entry *entry, unsigned lanes) {
+    unsigned most_warps = entry->most_threads / lanes;
+    ir_foreach_in_function(call, function) {
         bool is_id = ir_calls(call, LOCAL_ID);
         if (!is_id && !ir_calls(call, GROUP_SIZE)) continue;
         g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
-        LLVMValueRef row =
-            LLVMBuildNSWMul(builder, ask_along(builder, call, 1, MOST_WARPS - is_id), ir_i64(HD_OPENCL_LANES), "");
-        if (is_id) row = LLVMBuildNSWAdd(builder, row, ask_along(builder, call, 0, HD_OPENCL_LANES - 1), "");
+        LLVMValueRef row = LLVMBuildNSWMul(builder, ask_along(builder, call, 1, most_warps - is_id), ir_i64(lanes), "");
+        if (is_id) row = LLVMBuildNSWAdd(builder, row, ask_along(builder, call, 0, lanes - 1), "");
         ir_replace(call, LLVMBuildSelect(builder, LLVMBuildIsNull(builder, LLVMGetOperand(call, 0), ""), row,
                                          ir_i64(!is_id), ""));
     }

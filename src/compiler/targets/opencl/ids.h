@@ -11,6 +11,9 @@ void describe_ids(LLVMModuleRef module);
 // How an entry point's work-group is laid out: HD_OPENCL_KEEPS_SHAPE, HD_OPENCL_STACKS_WARPS or neither.
 unsigned layout_of_group(const struct entry *entry);
 
+// Tells LLVM the limits that a constant shape sets, with HD_OPENCL_KEEPS_SHAPE.
+void limit_to_shape(LLVMValueRef function, const struct entry *entry);
+
 // Makes code for a block of one row fit HD_OPENCL_STACKS_WARPS. A driver's vectoriser then sees that a warp's number is
 // the same in all its lanes, and that theirs are consecutive.
-void stack_warps(LLVMValueRef entry);
+void stack_warps(LLVMValueRef function, const struct entry *entry, unsigned lanes);

@@ -14,8 +14,6 @@
 
 #define ANY_VOTED "hd_opencl_block_any_voted"
 
-_Static_assert((int)SCOPE_LANES == (int)HD_OPENCL_LANES, "divergence is found for warps of this size");
-
 static bool is_barrier(LLVMValueRef instruction) { return ir_calls(instruction, PRIMITIVE_BARRIER); }
 static bool is_warp_call(LLVMValueRef instruction) {
     return calls_primitive_with(instruction, PRIMITIVE_CROSSES_LANES);
@@ -57,7 +55,7 @@ static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void
     return answer;
 }
 
-static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef lane) {
+static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef lane, unsigned lanes) {
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef whole = LLVMConstNull(type);
     value = LLVMBuildFreeze(builder, value, "");
@@ -65,14 +63,14 @@ static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LL
     for (unsigned bit = 0; bit < LLVMGetIntTypeWidth(type); bit += 32) {
         LLVMValueRef shift = ir_constant(type, bit);
         LLVMValueRef word = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, value, shift, ""), ir_int(32), "");
-        word = LLVMBuildZExt(builder, call_meeting(builder, "hd_opencl_shuffle", ir_int(32), IR_VALUES(word, lane)),
-                             type, "");
+        word = call_meeting(builder, "hd_opencl_shuffle", ir_int(32), IR_VALUES(word, lane, ir_i32(lanes)));
+        word = LLVMBuildZExt(builder, word, type, "");
         whole = LLVMBuildOr(builder, LLVMBuildShl(builder, word, shift, ""), whole, "");
     }
     return whole;
 }
 
-static unsigned lower_meeting(LLVMValueRef call) {
+static unsigned lower_meeting(LLVMValueRef call, unsigned lanes) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
     unsigned flags = is_barrier(call) ? HD_OPENCL_HAS_BARRIERS : HD_OPENCL_HAS_WARPS;
     LLVMValueRef result = NULL;
@@ -81,7 +79,7 @@ static unsigned lower_meeting(LLVMValueRef call) {
         result = LLVMBuildZExt(builder, call_meeting(builder, "hd_opencl_ballot", ir_int(32), IR_VALUES(vote)),
                                ir_int(64), "");
     } else if (LLVMGetNumArgOperands(call)) {
-        result = build_shuffle(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
+        result = build_shuffle(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), lanes);
         flags |= HD_OPENCL_SHUFFLES;
     } else {
         call_meeting(builder, is_barrier(call) ? "hd_opencl_block_barrier" : "hd_opencl_warp_sync", ir_void(), NULL, 0);
@@ -91,7 +89,7 @@ static unsigned lower_meeting(LLVMValueRef call) {
 }
 
 // Barriers come first, while the schedule can still put them after all that a finishing thread does.
-static unsigned bring_together(LLVMValueRef entry) {
+static unsigned bring_together(LLVMValueRef entry, unsigned lanes) {
     LLVMValueRef counter = NULL;
     isolate_meetings(entry, is_either);
     g_autoptr(Regions) in_block = find_partings(entry, LOCAL_ID, SCOPE_BLOCK);
@@ -100,12 +98,22 @@ static unsigned bring_together(LLVMValueRef entry) {
     if (!warps_part) return 0;
     restore_marks(entry);
     isolate_meetings(entry, is_warp_call);
-    g_autoptr(Regions) in_warp = find_partings(entry, LOCAL_ID, SCOPE_WARP);
+    g_autoptr(Regions) in_warp = find_partings(entry, LOCAL_ID, (enum scope)lanes);
     keep_in_lockstep(entry, in_warp, &(struct lockstep){is_warp_call, any_in_warp, NULL, NULL});
     return HD_OPENCL_WARPS_PART;
 }
 
-unsigned lower_opencl_meetings(LLVMValueRef entry) {
+// A lane that is a warp by itself has no one to meet, so it needs no sub-groups.
+static void lower_for_one_lane(LLVMValueRef call) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    LLVMValueRef own = LLVMGetNumArgOperands(call) ? LLVMGetOperand(call, 0) : NULL;
+    ir_replace(call, own ? LLVMBuildZExt(builder, own, LLVMTypeOf(call), "") : NULL);
+}
+
+unsigned lower_opencl_meetings(LLVMValueRef entry, unsigned lanes) {
+    ir_foreach_in_function(call, entry)
+        if (ir_calls(call, "hd_opencl_warp_size")) ir_replace(call, ir_i32(lanes));
+        else if (lanes == 1 && is_warp_call(call)) lower_for_one_lane(call);
     bool has_meetings = function_calls_primitive_with(entry, PRIMITIVE_CONVERGENT);
     return_instead_of_exiting(entry, has_meetings);
     if (!has_meetings) {
@@ -117,10 +125,10 @@ unsigned lower_opencl_meetings(LLVMValueRef entry) {
         if (calls_primitive_with(call, PRIMITIVE_ORDERS_MEMORY)) forget_alias_scopes(call);
     ir_run_function_passes(entry, "sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,sroa," INSTCOMBINE, NULL);
     return_instead_of_exiting(entry, true);
-    unsigned flags = bring_together(entry);
+    unsigned flags = bring_together(entry, lanes);
     ir_foreach_in_function(call, entry) {
         if (ir_calls(call, ANY_VOTED)) ir_set_memory(ir_callee(call), IR_MEMORY_ANY);
-        if (is_either(call)) flags |= lower_meeting(call);
+        if (is_either(call)) flags |= lower_meeting(call, lanes);
     }
     return flags;
 }

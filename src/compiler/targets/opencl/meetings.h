@@ -3,5 +3,5 @@
 
 #include "ir/ir.h"
 
-// Gives flags of enum hd_opencl_flag.
-unsigned lower_opencl_meetings(LLVMValueRef entry);
+// Takes the warp size. Gives flags of enum hd_opencl_flag.
+unsigned lower_opencl_meetings(LLVMValueRef entry, unsigned lanes);

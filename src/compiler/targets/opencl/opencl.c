@@ -7,6 +7,7 @@
 #include "ir/passes.h"
 #include "targets/gpu/kernels.h"
 #include "targets/opencl/constants.h"
+#include "targets/opencl/cpu_forms.h"
 #include "targets/opencl/exits.h"
 #include "targets/opencl/ids.h"
 #include "targets/opencl/meetings.h"
@@ -55,8 +56,29 @@ static uint64_t private_bytes_in(LLVMModuleRef module) {
     return bytes;
 }
 
+static unsigned warp_size_of(const struct target_job *job) {
+    return job->settings->warp_size ? job->settings->warp_size : HD_OPENCL_LANES;
+}
+
+// Without sub-groups, a narrow row would only keep a driver's vectors short.
+static unsigned lanes_of(const struct target_job *job, uint64_t flags) {
+    return flags & HD_OPENCL_HAS_WARPS ? warp_size_of(job) : HD_OPENCL_LANES;
+}
+
+// Gives flags of enum hd_opencl_flag.
+static unsigned lower_entry(const struct target_job *job, const struct entry *entry, enum cpu_form form) {
+    LLVMValueRef function = LLVMGetNamedFunction(job->device, entry->name);
+    LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
+    settle_tile_form(function, entry->kernel, form);
+    unsigned flags = lower_opencl_meetings(function, warp_size_of(job)) | layout_of_group(entry);
+    if (flags & HD_OPENCL_STACKS_WARPS) stack_warps(function, entry, lanes_of(job, flags));
+    if (flags & HD_OPENCL_KEEPS_SHAPE) limit_to_shape(function, entry);
+    end_bounds(function);
+    return form == CPU_ALONE ? flags | HD_OPENCL_MAY_RUN_ALONE : flags;
+}
+
 // Adds the words of a struct hd_opencl_entry to the table.
-static void compile_entry(const struct target_job *job, const struct entry *entry, uint64_t flags,
+static void compile_entry(const struct target_job *job, const struct entry *entry, uint64_t flags, enum cpu_form form,
                           GHashTable *constants, GPtrArray *table) {
     const struct kernel *kernel = entry->kernel;
     LLVMValueRef function = LLVMGetNamedFunction(job->device, entry->name), words[IR_WORDS(struct hd_opencl_entry)];
@@ -65,12 +87,15 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
         refuse(kernel, alone.refusal);
         return;
     }
-    require_sizes(alone.function, entry, flags & HD_OPENCL_HAS_WARPS);
+    bool has_warps = flags & HD_OPENCL_HAS_WARPS;
+    unsigned lanes = lanes_of(job, flags);
+    require_sizes(alone.function, entry, lanes, has_warps);
     ir_verify(alone.module, "rewriting for SPIR-V");
     g_autofree char *stem = job->settings->stem ? g_strconcat(job->settings->stem, ".", entry->name, NULL) : NULL;
     ir_save(alone.module, stem, "spirv");
     g_autoptr(GBytes) spirv = emit_spirv(alone.module);
     uint64_t private_bytes = private_bytes_in(alone.module);
+    unsigned vector_lanes = choose_vector_lanes(alone.function, entry, form, has_warps ? lanes : 0);
     LLVMDisposeModule(alone.module);
     if (!spirv) {
         error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");
@@ -85,6 +110,8 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     FIELD(spirv) = embed(job->host, spirv);
     FIELD(spirv_bytes) = ir_i64((int64_t)g_bytes_get_size(spirv));
     FIELD(flags) = ir_i64((int64_t)flags);
+    FIELD(lanes) = ir_i64(lanes);
+    FIELD(vector_lanes) = ir_i64(vector_lanes);
     FIELD(call_bytes) = ir_i64((int64_t)by_value_bytes(function, 0));
     FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
     FIELD(own_shared_bytes) = ir_i64((int64_t)alone.own_shared_bytes);
@@ -93,19 +120,18 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     for (size_t k = 0; k < G_N_ELEMENTS(words); k++) list_add(table, words[k]);
 }
 
-static void compile(struct target_job *job, GPtrArray *built) {
+static enum cpu_form form_of(GHashTable *forms, const struct entry *entry) {
+    return GPOINTER_TO_UINT(map_get(forms, entry->kernel));
+}
+
+static void compile(struct target_job *job, GPtrArray *built, GHashTable *forms) {
     LLVMModuleRef module = job->device;
     g_autoptr(GPtrArray) entries = entry_points(built);
     g_autoptr(GHashTable) flags = map_new();
     LLVMSetTarget(module, SPIRV_TRIPLE);
     describe_ids(module);
-    each(struct entry *, entry, entries) {
-        LLVMValueRef function = LLVMGetNamedFunction(module, entry->name);
-        LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
-        map_put(flags, entry, GUINT_TO_POINTER(lower_opencl_meetings(function) | layout_of_group(entry)));
-        if (layout_of_group(entry) == HD_OPENCL_STACKS_WARPS) stack_warps(function);
-        end_bounds(function);
-    }
+    each(struct entry *, entry, entries)
+        map_put(flags, entry, GUINT_TO_POINTER(lower_entry(job, entry, form_of(forms, entry))));
     ir_verify(module, "keeping threads in lockstep");
     g_autofree char *libc = g_build_filename(job->settings->library_directory, "opencl-libc.bc", NULL);
     if (!optimise_for_spirv(module, libc)) return;
@@ -119,7 +145,7 @@ static void compile(struct target_job *job, GPtrArray *built) {
     g_autoptr(GHashTable) constants = export_constants(module, job->host, words);
     g_autoptr(GPtrArray) table = list_new();
     each(struct entry *, entry, entries)
-        compile_entry(job, entry, GPOINTER_TO_UINT(map_get(flags, entry)), constants, table);
+        compile_entry(job, entry, GPOINTER_TO_UINT(map_get(flags, entry)), form_of(forms, entry), constants, table);
     IR_FIELD(words, struct hd_opencl_module, entry_count) = ir_i64(entries->len);
     IR_FIELD(words, struct hd_opencl_module, entries) =
         ir_record(job->host, "hd.table", (LLVMValueRef *)table->pdata, table->len);
@@ -128,10 +154,13 @@ static void compile(struct target_job *job, GPtrArray *built) {
 }
 
 static void generate(struct target_job *job) {
+    g_autoptr(GHashTable) forms = map_new();
+    each(struct kernel *, kernel, job->kernels)
+        map_put(forms, kernel, GUINT_TO_POINTER(choose_cpu_form(kernel, job->device)));
     g_autoptr(GPtrArray) built = build_gpu_kernels(job, &model);
-    if (!error_count()) compile(job, built);
+    if (!error_count()) compile(job, built, forms);
     LLVMDisposeModule(job->device);
 }
 
 const struct target opencl_target = {
-    .name = "opencl", .warp_sizes = HD_OPENCL_LANES, .lowers = gpu_lowered_primitives, .generate = generate};
+    .name = "opencl", .warp_sizes = 2 * HD_OPENCL_LANES - 1, .lowers = gpu_lowered_primitives, .generate = generate};

@@ -10,6 +10,8 @@
 
 #define BUILD(operation, ...) LLVMBuild##operation(rewriter->builder, __VA_ARGS__, "")
 
+enum { DEEPEST_SUM = 3 }; // a block, a warp and a lane
+
 static bool is_pointer(LLVMValueRef value) { return ir_has_kind(value, LLVMPointerTypeKind); }
 
 static LLVMTypeRef type_of_copy(const struct rewriter *rewriter, LLVMValueRef value) {
@@ -49,6 +51,21 @@ static LLVMValueRef copy_of_function(struct rewriting *whole, LLVMValueRef origi
     return copy;
 }
 
+// Intel's CPU runtime masks each operand of a library call in a branch, and vectorises no loop that has one. A driver
+// that reads SPIR-V with Khronos's translator makes a function of this name LLVM's intrinsic again. Any other calls it.
+static LLVMValueRef intrinsic_for(struct rewriting *whole, const char *stem, LLVMTypeRef type, unsigned count) {
+    g_autofree char *name =
+        g_strdup_printf("spirv.llvm_%s_f%u", stem + strlen("ocl_"), 8 * (unsigned)ir_size_of(whole->original, type));
+    LLVMValueRef function = ir_declare(whole->module, name, type, (LLVMTypeRef[]){type, type, type}, count);
+    if (!LLVMIsDeclaration(function)) return function;
+    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+    LLVMValueRef parameters[3];
+    LLVMGetParams(function, parameters);
+    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, ""));
+    LLVMBuildRet(builder, call_builtin(builder, stem, type, parameters, count));
+    return function;
+}
+
 static LLVMValueRef rewrite_call(const struct rewriter *rewriter, LLVMValueRef call) {
     const char *name = ir_callee_name(call);
     if (g_str_equal(name, END_OF_BOUNDS)) return build_side_effect(rewriter->builder);
@@ -66,6 +83,12 @@ static LLVMValueRef rewrite_call(const struct rewriter *rewriter, LLVMValueRef c
         return copy;
     }
     g_autofree char *stem = g_strndup(name + strlen("__spirv_"), strcspn(name, ".") - strlen("__spirv_"));
+    if (g_str_equal(stem, "ocl_fma")) {
+        LLVMValueRef copy = ir_call(rewriter->builder, intrinsic_for(rewriter->whole, stem, LLVMTypeOf(call), count),
+                                    arguments + 1, count);
+        LLVMSetInstructionCallConv(copy, LLVMSPIRFUNCCallConv);
+        return copy;
+    }
     bool gives_four = g_str_equal(stem, "GroupNonUniformBallot");
     LLVMTypeRef type = gives_four ? LLVMVectorType(ir_int(32), 4) : LLVMTypeOf(call);
     LLVMValueRef result = call_builtin(rewriter->builder, stem, type, arguments + 1, count);
@@ -106,6 +129,15 @@ static LLVMValueRef rewrite_arithmetic(const struct rewriter *rewriter, LLVMValu
     return copy;
 }
 
+// The low bits of such a sum cannot overflow either. So `int i = hd_global_idx().x` stays consecutive.
+static LLVMValueRef rewrite_truncation(const struct rewriter *rewriter, LLVMValueRef wide, LLVMTypeRef type,
+                                       unsigned depth) {
+    if (!depth || !ir_is(wide, LLVMOr) || !LLVMGetIsDisjoint(wide))
+        return BUILD(Trunc, rewritten(rewriter, wide), type);
+    LLVMValueRef left = rewrite_truncation(rewriter, LLVMGetOperand(wide, 0), type, depth - 1);
+    return BUILD(NSWAdd, left, rewrite_truncation(rewriter, LLVMGetOperand(wide, 1), type, depth - 1));
+}
+
 // Takes an instruction or a constant expression whose operands are all values.
 static LLVMValueRef rewrite_operation(const struct rewriter *rewriter, LLVMValueRef original, LLVMOpcode opcode) {
     LLVMTypeRef type = type_of_copy(rewriter, original);
@@ -117,6 +149,7 @@ static LLVMValueRef rewrite_operation(const struct rewriter *rewriter, LLVMValue
         return BUILD(IntCast2, address_as_integer(rewriter->builder, a), type, false);
     // LLVM 22.1 would mask the number in a type of the wrong width.
     if (opcode == LLVMTrunc && type == ir_int(1)) return BUILD(IsNotNull, BUILD(And, a, ir_constant(LLVMTypeOf(a), 1)));
+    if (opcode == LLVMTrunc) return rewrite_truncation(rewriter, LLVMGetOperand(original, 0), type, DEEPEST_SUM);
     if (ir_is(original, LLVMZExt) && LLVMGetNNeg(original) && LLVMTypeOf(a) != ir_int(1)) return BUILD(SExt, a, type);
     if (LLVMGetNumOperands(original) == 1) return BUILD(Cast, opcode, a, type);
     if (opcode == LLVMSelect) {

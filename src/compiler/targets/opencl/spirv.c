@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "abi/opencl.h"
 #include "diagnostics.h"
 #include "ir/build.h"
 #include "ir/passes.h"
@@ -17,12 +16,12 @@ static void attach(LLVMValueRef function, const char *kind, LLVMValueRef *number
     LLVMGlobalSetMetadata(function, ir_metadata_kind(kind), LLVMMDNodeInContext2(ir_context(), members, count));
 }
 
-void require_sizes(LLVMValueRef function, const struct entry *entry, bool has_warps) {
-    const int64_t stack[] = {HD_OPENCL_LANES, entry->most_threads / HD_OPENCL_LANES, 1}, *known = entry->plan.block;
+void require_sizes(LLVMValueRef function, const struct entry *entry, unsigned lanes, bool has_warps) {
+    const int64_t stack[] = {lanes, entry->most_threads / lanes, 1}, *known = entry->plan.block;
     const int64_t *block = entry->plan.keeps_shape ? known : stack;
     if (known[0] && known[1] && known[2])
         attach(function, "reqd_work_group_size", IR_VALUES(ir_i32(block[0]), ir_i32(block[1]), ir_i32(block[2])));
-    if (has_warps) attach(function, "intel_reqd_sub_group_size", IR_VALUES(ir_i32(HD_OPENCL_LANES)));
+    if (has_warps) attach(function, "intel_reqd_sub_group_size", IR_VALUES(ir_i32(lanes)));
 }
 
 // Intel's drivers for GPUs listed only SPIR-V 1.2 until 2024. Shuffles and ballots came with 1.3, and a driver that has

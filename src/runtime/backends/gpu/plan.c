@@ -79,7 +79,7 @@ static void plan_tiles(const struct gpu *gpu, const struct launch *launch, struc
     plan->call.strips = (uint64_t)strips;
     plan->call.tile_shift = (uint64_t)shift;
     plan->call.count[0] = plan->grid[0] = divide_up(tiles, tiles_in_block);
-    plan->block[0] = (unsigned)(tiles_in_block * HD_GPU_STRIP);
+    plan->call.block[0] = plan->block[0] = (unsigned)(tiles_in_block * HD_GPU_STRIP);
 }
 
 // An hd_for has few enough tiles, and is never split.

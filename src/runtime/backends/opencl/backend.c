@@ -29,6 +29,7 @@ static const struct known_result results[] = {
 static driver_result describe(struct gpu *gpu) {
     const struct driver_context *device = &opencl_devices[gpu->handle];
     gpu->device.must_be_named = device->is_cpu;
+    gpu->device.unpinned_warp_size = HD_OPENCL_LANES;
     gpu->device.moves_whole_regions = device->moves_whole_allocations;
     if (device->host_sharing == SHARES_NOTHING) gpu->device.lack_for_sharing = "fine-grained shared virtual memory";
     gpu->mailboxes_have_twins = device->host_sharing != SHARES_AT_ONCE;

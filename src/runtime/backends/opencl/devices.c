@@ -55,7 +55,7 @@ static void measure(struct driver_context *device) {
            *extents = ask_list(id, OPENCL_DEVICE_MAX_WORK_ITEM_SIZES);
     // PoCL's list starts with 0.
     for (const size_t *size = sizes; size && (*size || size == sizes); size++)
-        device->has_warps |= *size == HD_OPENCL_LANES;
+        if (!(*size & (*size - 1))) device->sub_group_sizes |= *size;
     int *attributes = device->attributes;
     int threads = least(ask_number(id, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t)), HD_MAX_BLOCK_THREADS);
     attributes[WARP_SIZE] = HD_OPENCL_LANES;

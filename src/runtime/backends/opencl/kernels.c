@@ -9,7 +9,7 @@
 struct driver_function {
     const struct hd_opencl_entry *entry;
     cl_kernel kernel;
-    bool exchanges;
+    bool exchanges, runs_alone;
     uint64_t declared;    // for the model of memory
     pthread_mutex_t lock; // a kernel's arguments are part of it until it is queued
 };
@@ -68,16 +68,24 @@ static driver_result explain_failure(cl_program program, int32_t result) {
     return (driver_result)result;
 }
 
+static bool specialise(cl_program program, enum hd_opencl_specialisation constant) {
+    return !cl.clSetProgramSpecializationConstant(program, constant, sizeof(uint32_t), &(uint32_t){1});
+}
+
 // Intel's CPU runtime takes eight times as long for a shuffle of 32 lanes as for the same through local memory.
 static driver_result compile(struct driver_function *function) {
     const struct hd_opencl_entry *entry = function->entry;
     const struct driver_context *device = current_device;
     int32_t result = 0;
-    cl_program program = cl.clCreateProgramWithIL(context_of(device), entry->spirv, entry->spirv_bytes, &result);
+    size_t bytes = entry->spirv_bytes;
+    uint32_t *copy = copy_with_vector_lanes(device, entry, &bytes);
+    cl_program program = cl.clCreateProgramWithIL(context_of(device), copy ? copy : entry->spirv, bytes, &result);
+    free(copy);
     if (result) return (driver_result)result;
-    function->exchanges =
-        entry->flags & HD_OPENCL_SHUFFLES && device->is_cpu &&
-        !cl.clSetProgramSpecializationConstant(program, HD_OPENCL_SHUFFLE_IN_MEMORY, sizeof(uint32_t), &(uint32_t){1});
+    function->exchanges = device->is_cpu && entry->flags & HD_OPENCL_SHUFFLES && entry->lanes == HD_OPENCL_LANES &&
+                          specialise(program, HD_OPENCL_SHUFFLE_IN_MEMORY);
+    function->runs_alone =
+        device->is_cpu && entry->flags & HD_OPENCL_MAY_RUN_ALONE && specialise(program, HD_OPENCL_RUN_ALONE);
 
     char options[128];
     (void)snprintf(options, sizeof options, "-cl-std=CL3.0%s%s",
@@ -139,7 +147,8 @@ driver_result opencl_launch(struct driver_function *function, unsigned grid_x, u
     if (function->entry->flags & HD_OPENCL_KEEPS_SHAPE)
         memcpy(block, ((const struct hd_gpu_call *)parameters[0])->block, sizeof items.group);
     if (function->entry->flags & HD_OPENCL_STACKS_WARPS)
-        block[0] = HD_OPENCL_LANES, block[1] = block_x / HD_OPENCL_LANES;
+        block[0] = function->entry->lanes, block[1] = block_x / block[0];
+    if (function->runs_alone) block[0] = block[1] = 1;
     const unsigned grid[] = {grid_x, grid_y, grid_z};
     for (int axis = 0; axis < 3; axis++) items.all[axis] = block[axis] * grid[axis];
     size_t shared = function->entry->own_shared_bytes + shared_bytes, exchanged = function->exchanges ? block_x : 0;

@@ -1,4 +1,5 @@
 // A SPIR-V module starts with the capabilities that it uses. A driver that lacks one may fail without a word, or crash.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "opencl.h"
@@ -29,14 +30,24 @@ static const char *what_pocl_gets_wrong(const struct hd_opencl_entry *entry) {
     return NULL;
 }
 
+static const char *name_sub_groups(const struct driver_context *device, const struct hd_opencl_entry *entry) {
+    static _Thread_local char words[128];
+    size_t widest = HD_OPENCL_LANES;
+    while (widest > 1 && !(device->sub_group_sizes & widest)) widest /= 2;
+    (void)snprintf(words, sizeof words,
+                   "sub-groups of %d work-items: cl_intel_required_subgroup_size; build with --hd-warp-size=%zu",
+                   (int)entry->lanes, widest);
+    return words;
+}
+
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry) {
     for (const uint32_t *at = entry->spirv + HEADER_WORDS; at[0] == CAPABILITY_INSTRUCTION; at += 2) {
         if (at[1] == GENERIC_POINTER && !device->has_generic_pointers) return "the generic address space";
         for (size_t k = 0; k < sizeof needs / sizeof *needs; k++)
             if (at[1] == needs[k].capability && !has_extension(device, needs[k].extension)) return needs[k].words;
     }
-    if (entry->flags & HD_OPENCL_HAS_WARPS && !device->has_warps)
-        return "sub-groups of 32 work-items: cl_intel_required_subgroup_size";
+    if (entry->flags & HD_OPENCL_HAS_WARPS && !(device->sub_group_sizes & entry->lanes))
+        return name_sub_groups(device, entry);
     return device->is_pocl_cpu ? what_pocl_gets_wrong(entry) : NULL;
 }
 

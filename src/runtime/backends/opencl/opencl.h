@@ -31,9 +31,10 @@ struct driver_context {
     struct platform *platform;
     cl_device_id id;
     char name[128], driver_version[64], *extensions;
-    bool is_cpu, has_warps, has_generic_pointers, rounds_correctly;
-    bool is_pocl_cpu;  // it has faults of which no query tells
-    bool is_intel_gpu; // it lifts its limit on an allocation if asked to
+    bool is_cpu, has_generic_pointers, rounds_correctly;
+    bool is_pocl_cpu;       // it has faults of which no query tells
+    bool is_intel_gpu;      // it lifts its limit on an allocation if asked to
+    size_t sub_group_sizes; // a sum of powers of two
     int attributes[NO_ATTRIBUTE];
     uint64_t memory_bytes, usual_allocation_limit;
 
@@ -65,6 +66,10 @@ bool has_extension(const struct driver_context *device, const char *name);
 // The first thing that the entry point needs and the device lacks, or NULL.
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry);
 bool has_stack_for(const struct driver_context *device, const struct hd_opencl_entry *entry, size_t threads);
+// The entry point's SPIR-V with its `vector_lanes` as an execution mode, to be freed; NULL if the device has no use for
+// it.
+uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
+                                 size_t *bytes);
 // Gives `result`, and leaves words that stand for its name in this thread's next message.
 __attribute__((format(printf, 2, 3))) driver_result explain(driver_result result, const char *format, ...);
 

@@ -1,0 +1,38 @@
+// A driver for a CPU runs work-items as the lanes of vectors. Only an execution mode can say how many, and no
+// specialisation constant can change one, so it is added to a copy of the module.
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl.h"
+
+// From the SPIR-V specification. An instruction's first word holds its length above its code.
+enum { HEADER_WORDS = 5, ENTRY_POINT = 15, EXECUTION_MODE = 4 << 16 | 16, CAPABILITY = 2 << 16 | 17 };
+enum { VECTOR_TYPE_HINT = 30, FOUR_FLOATS = 4 << 16 | 5, SUB_GROUP_SIZE = 35, SUB_GROUP_DISPATCH = 58 };
+
+static uint32_t *append(uint32_t *end, const uint32_t *words, size_t count) {
+    return mempcpy(end, words, count * sizeof *words);
+}
+
+// Intel's runtime takes a hint of a vector type to mean that the kernel has vectors of its own, and makes none.
+uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
+                                 size_t *bytes) {
+    bool is_scalar = entry->vector_lanes == 1;
+    if (!device->is_cpu || device->is_pocl_cpu || !(is_scalar || device->sub_group_sizes & entry->vector_lanes))
+        return NULL;
+    const uint32_t *start = entry->spirv + HEADER_WORDS, *entry_point = start;
+    while ((*entry_point & 0xffff) != ENTRY_POINT) entry_point += *entry_point >> 16;
+    const uint32_t *rest = entry_point + (*entry_point >> 16), *last = entry->spirv + entry->spirv_bytes / sizeof *last;
+    const uint32_t capability[] = {CAPABILITY, SUB_GROUP_DISPATCH};
+    const uint32_t mode[] = {EXECUTION_MODE, entry_point[2], is_scalar ? VECTOR_TYPE_HINT : SUB_GROUP_SIZE,
+                             is_scalar ? FOUR_FLOATS : (uint32_t)entry->vector_lanes};
+
+    uint32_t *copy = malloc(entry->spirv_bytes + sizeof capability + sizeof mode);
+    if (!copy) return NULL;
+    uint32_t *end = append(copy, entry->spirv, HEADER_WORDS);
+    if (!is_scalar) end = append(end, capability, sizeof capability / sizeof *capability);
+    end = append(end, start, (size_t)(rest - start));
+    end = append(end, mode, sizeof mode / sizeof *mode);
+    end = append(end, rest, (size_t)(last - rest));
+    *bytes = (size_t)(end - copy) * sizeof *copy;
+    return copy;
+}
