@@ -8,11 +8,12 @@ if(NOT BENCH_FOUND OR NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 
 add_library(bench_cpu_harness OBJECT chart.c json.c main.c markdown.c options.c race.c results.c rows.c serve.c sides.c
-                                     table.c targets.c worker.c ../opencl/choice.c)
+                                     table.c targets.c worker.c ../opencl/choice.c ../opencl/pinned.c)
 target_compile_definitions(bench_cpu_harness PRIVATE _GNU_SOURCE "MODULES=\"${modules}\""
                                                      "PEERS_FOLDER=\"${HEDDLE_PEERS}\"")
 target_link_libraries(bench_cpu_harness PRIVATE PkgConfig::BENCH)
-bench_program(bench_cpu heddle-bench bench_cpu_harness LINK ${BENCH_LINK_LIBRARIES})
+bench_program(bench_cpu heddle-bench bench_cpu_harness OBJECTS ${pinned_objects} LINK ${BENCH_LINK_LIBRARIES})
+add_dependencies(bench_cpu bench_pinned)
 
 # `benchmarks` is what needs no optional package, and `bench_peers` the rest.
 add_custom_target(benchmarks)

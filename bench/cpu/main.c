@@ -70,5 +70,5 @@ int main(int argc, char **argv) {
     if (options.markdown) write_file(options.markdown, "w", make_page(&results));
     if (options.json) write_file(options.json, "w", make_json(&results));
     if (options.chart) write_file(options.chart, "w", make_chart((struct sheet *)results.sheets->data));
-    return are_right(&results, options.rounds ? ONLY(HEDDLE) | ONLY(HEDDLE_OPENCL) : ~0u) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return are_right(&results, options.rounds ? ONLY(HEDDLE) | ANY_HEDDLE_OPENCL : ~0u) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

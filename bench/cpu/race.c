@@ -33,7 +33,7 @@ static GArray *list_cells(const struct options *options) {
 }
 
 static unsigned rivals(const struct row *row) {
-    return ONLY(HEDDLE) | (row->traits & ALGORITHM ? OPENMP | LIBRARIES : CPU_STYLE | GPU_STYLE | ONLY(HEDDLE_OPENCL));
+    return ONLY(HEDDLE) | (row->traits & ALGORITHM ? OPENMP | LIBRARIES : CPU_STYLE | GPU_STYLE | ANY_HEDDLE_OPENCL);
 }
 
 static void start_sides(struct race *race, struct sheet *sheet) {

@@ -14,11 +14,11 @@ int fastest(const struct cell *cell, unsigned set) {
     return winner;
 }
 
-double ratio(const struct cell *cell, unsigned set) { return ratio_of(cell, HEDDLE, set); }
+double ratio(const struct cell *cell, unsigned set) { return ratio_of(cell, ONLY(HEDDLE), set); }
 
-double ratio_of(const struct cell *cell, int side, unsigned set) {
-    int peer = fastest(cell, set);
-    if (peer < 0 || fastest(cell, ONLY(side)) < 0) return NAN;
+double ratio_of(const struct cell *cell, unsigned subjects, unsigned set) {
+    int peer = fastest(cell, set), side = fastest(cell, subjects);
+    if (peer < 0 || side < 0) return NAN;
     return cell->outcomes[peer].best / cell->outcomes[side].best;
 }
 

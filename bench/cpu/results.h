@@ -46,7 +46,7 @@ int fastest(const struct cell *cell, unsigned set);
 // Heddle's speed over that of the fastest of a set, or NaN.
 double ratio(const struct cell *cell, unsigned set);
 // The same for any side.
-double ratio_of(const struct cell *cell, int side, unsigned set);
+double ratio_of(const struct cell *cell, unsigned subjects, unsigned set);
 
 // "1M", "512²". The caller frees it.
 char *describe_size(const struct cell *cell);

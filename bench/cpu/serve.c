@@ -2,6 +2,7 @@
 #include "harness/clock.h"
 #include "harness/problem.h"
 #include "opencl/choice.h"
+#include "opencl/pinned.h"
 #include "worker.h"
 
 #include <dlfcn.h>
@@ -36,7 +37,7 @@ static bool load_module(struct server *server, const struct worker *worker) {
 }
 
 static kernel *find_kernel(const struct server *server, const struct workload *workload) {
-    if (!server->module) return workload->heddle;
+    if (!server->module) return server->side->lanes ? find_pinned_kernel(workload) : workload->heddle;
     g_autofree char *name = g_strdup_printf("%s_%s", server->side->prefix, workload->name);
     return dlsym(server->module, name);
 }
@@ -105,6 +106,9 @@ void serve(const struct worker *worker) {
     const hd_device_properties *device = hd_device_info(has_device ? hd_current_device() : hd_device_find("cpu"));
     struct server server = {.side = worker->side, .greeting.threads = device->compute_units};
     snprintf(server.greeting.note, NOTE_BYTES, "hdcc -O2, on %s", device->name);
+    if (worker->side->lanes && !worker->side->module)
+        snprintf(server.greeting.note, NOTE_BYTES, "hdcc -O2 --hd-warp-size=%d, on %s", worker->side->lanes,
+                 device->name);
     if (!has_device)
         snprintf(server.greeting.note, NOTE_BYTES, "its runtime is not installed. `make bench` installs it");
     server.greeting.yes = has_device && (!worker->side->module || load_module(&server, worker));

@@ -18,4 +18,5 @@ const struct side sides[SIDE_COUNT] = {
     [THRUST_TBB] = {"thrust-tbb", "cpu", "thrust-tbb", "thrust", .needs = "g++, TBB and the CUDA toolkit"},
     [HIGHWAY] = {"highway", "cpu", "highway", "highway", .needs = "g++ and Highway"},
     [HEDDLE_OPENCL] = {.name = "heddle-opencl", .device = "opencl", .runtime = "intel"},
+    [HEDDLE_OPENCL_16] = {.name = "heddle-opencl-16", .device = "opencl", .runtime = "intel", .lanes = 16},
 };

@@ -18,6 +18,7 @@ enum side_index {
     THRUST_TBB,
     HIGHWAY,
     HEDDLE_OPENCL,
+    HEDDLE_OPENCL_16,
     SIDE_COUNT
 };
 
@@ -31,6 +32,7 @@ enum {
     GPU_STYLE = ANY_INTEL | ONLY(POCL),
     THRUST = ONLY(THRUST_OMP) | ONLY(THRUST_TBB),
     LIBRARIES = ONLY(STL) | THRUST | ONLY(HIGHWAY),
+    ANY_HEDDLE_OPENCL = ONLY(HEDDLE_OPENCL) | ONLY(HEDDLE_OPENCL_16),
     PEERS = CPU_STYLE | GPU_STYLE | LIBRARIES,
 };
 
@@ -41,7 +43,7 @@ struct side {
     const char *module; // the library MODULE-ISA.so
     const char *prefix; // of the module's kernels
     const char *runtime;
-    int lanes;
+    int lanes;         // of a sub-group or a warp, if it is pinned
     const char *needs; // what must be installed for the module to be built
 };
 

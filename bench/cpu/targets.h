@@ -15,7 +15,7 @@ struct target {
         ONE_THREAD // each must, against Heddle itself on one thread
     } kind;
     const struct workload *only; // or NULL. Such a target holds only at the large size, and on several threads
-    int subject;                 // the side of Heddle's that it is for
+    unsigned subjects;           // the sides of Heddle's that it is for, of which the fastest counts
 };
 
 struct verdict {

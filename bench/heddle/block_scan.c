@@ -2,10 +2,11 @@
 // totals.
 #include "formulas.h"
 #include "job.h"
+#include "lanes.h"
 
 #include <heddle.h>
 
-enum { LANES = 32, WARPS = SCAN_LENGTH / LANES };
+enum { WARPS = SCAN_LENGTH / LANES };
 
 static int scan_lanes(int value, int lanes) {
     for (int distance = 1; distance < lanes; distance *= 2) {

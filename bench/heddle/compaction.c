@@ -1,10 +1,11 @@
 // Packs the values that are kept, in any order. Ballots rank them, and one atomic for each block reserves their room.
 #include "formulas.h"
 #include "job.h"
+#include "lanes.h"
 
 #include <heddle.h>
 
-enum { BLOCK_THREADS = 256, LANES = 32, WARPS = BLOCK_THREADS / LANES };
+enum { BLOCK_THREADS = 256, WARPS = BLOCK_THREADS / LANES };
 
 void heddle_compaction(const struct job *job) {
     long n = job->n;

@@ -1,9 +1,10 @@
 // One thread an element: each warp adds up its values by shuffles, and a second pass adds up the warps.
 #include "job.h"
+#include "lanes.h"
 
 #include <heddle.h>
 
-enum { BLOCK_THREADS = 256, LANES = 32 };
+enum { BLOCK_THREADS = 256 };
 
 void heddle_shuffle_sum(const struct job *job) {
     long n = job->n, blocks = (n + BLOCK_THREADS - 1) / BLOCK_THREADS;

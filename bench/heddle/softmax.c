@@ -1,10 +1,11 @@
 // The softmax of each row of a matrix. A warp holds a row in registers, and finds its maximum and sum by shuffles.
 #include "formulas.h"
 #include "job.h"
+#include "lanes.h"
 
 #include <heddle.h>
 
-enum { BLOCK_THREADS = 256, LANES = 32, WARPS = BLOCK_THREADS / LANES, EACH = SOFTMAX_LENGTH / LANES };
+enum { BLOCK_THREADS = 256, WARPS = BLOCK_THREADS / LANES, EACH = SOFTMAX_LENGTH / LANES };
 
 void heddle_softmax(const struct job *job) {
     long rows = job->n;
