@@ -12,6 +12,14 @@ add_dependencies(tests test-opencl-declarations)
 add_test(NAME opencl/declarations COMMAND test-opencl-declarations)
 set_tests_properties(opencl/declarations PROPERTIES LABELS opencl)
 
+if(opencl IN_LIST HEDDLE_BUILT_TARGETS)
+  set(bodies "${PROJECT_SOURCE_DIR}/tests/device")
+  add_test(NAME opencl/gpu-compiler CONFIGURATIONS Thorough
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/gpu-compiler" "${HEDDLE_HDCC}" "${bodies}/essentials.c"
+                   "${bodies}/memory_spaces.c" "${bodies}/printf.c")
+  set_tests_properties(opencl/gpu-compiler PROPERTIES LABELS opencl SKIP_RETURN_CODE 77)
+endif()
+
 if(NOT has_opencl_runtime)
   add_test(NAME opencl/runtime COMMAND sh -c "echo 'This needs the runtime that `make test-opencl` installs.'; exit 77")
   set_tests_properties(opencl/runtime PROPERTIES LABELS opencl SKIP_RETURN_CODE 77)

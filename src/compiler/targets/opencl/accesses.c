@@ -120,6 +120,9 @@ static LLVMValueRef build_atomic_by_storage(const struct rewriter *rewriter, LLV
     LLVMBuilderRef builder = rewriter->builder;
     LLVMValueRef function = ir_current_function(builder), results[G_N_ELEMENTS(kinds)];
     LLVMBasicBlockRef blocks[G_N_ELEMENTS(kinds)];
+    // LLVM 22.1 takes a pointer made from a number to point at a pointer, and Intel's compiler for GPUs has no cast for
+    // that type. A step of 0 bytes gives it another.
+    pointer = LLVMBuildGEP2(builder, ir_int(8), pointer, IR_VALUES(ir_i64(0)), "");
     for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
         LLVMValueRef narrow = pointer;
         LLVMBasicBlockRef otherwise = NULL;
