@@ -62,7 +62,8 @@ bool open_trace_file(bool is_child, struct problem *problem) {
     }
     struct stat status;
     if (file >= 0 && fstat(file, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail(problem, HD_ERROR_INVALID, "HEDDLE_PROFILE: cannot write the trace to '%.1500s': it is not a regular file", path);
+        return fail(problem, HD_ERROR_INVALID,
+                    "HEDDLE_PROFILE: cannot write the trace to '%.1500s': it is not a regular file", path);
     if (file < 0 || ftruncate(file, 0) != 0) return refuse(path, problem);
     put_json("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
     return true;
