@@ -30,7 +30,7 @@ static bool has_loop_or_costly_maths(LLVMValueRef function) {
 // An algorithm's blocks are mostly gathers and atomics, which vectors do lane by lane. They made a sort 1.8 times as
 // fast, but took 9 s to compile instead of 1.2, and made a count four times as slow.
 static bool gains_little_from_vectors(const struct kernel *kernel, LLVMValueRef thread) {
-    bool is_algorithm = kernel->is_of_library || ir_function_calls(thread, PRIMITIVE_BLOCKS_MAY_WAIT);
+    bool is_algorithm = kernel->algorithm || ir_function_calls(thread, PRIMITIVE_BLOCKS_MAY_WAIT);
     return kernel->prints || (is_algorithm && kernel->kind == HD_KERNEL_LAUNCH);
 }
 
