@@ -10,8 +10,9 @@ int main(void) {
     hd_reduce(+, total) hd_for(i, 65000) total += captured[i] + constant[i];
     hd_reduce(+, total) hd_for(i, 3) {
         char own[65000] = {0};
-        own[i] = 4;
-        total += own[i / 2];
+        int vla = 4, vlan[2] = {2, 2}; // clang's name for a variable-length array
+        own[i] = (char)vla;
+        total += own[i / vlan[i % 2]];
     }
     return total != 7;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "driver/clang.h"
+#include "ir/containers.h"
 
 static const char *find_llvm_program(const char *name, const char *at_build_time) {
     g_autofree char *relative = g_build_filename("bin", name, NULL), *beside = installed_path(relative);
@@ -22,8 +23,8 @@ const char *lld_path(void) { return find_llvm_program("ld.lld-22", HEDDLE_LLD); 
 
 // NULL for one that Heddle does not run on.
 static const char *architecture_of(const char *triple) {
-    if (g_regex_match_simple("^(aarch64|arm64)(-|$)", triple, 0, 0)) return "aarch64";
-    return g_regex_match_simple("^(x86_64|amd64)(-|$)", triple, 0, 0) ? "x86_64" : NULL;
+    if (has_match("^(aarch64|arm64)(-|$)", triple)) return "aarch64";
+    return has_match("^(x86_64|amd64)(-|$)", triple) ? "x86_64" : NULL;
 }
 
 char *runtime_folder_for(const char *triple) {

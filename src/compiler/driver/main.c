@@ -58,7 +58,7 @@ static bool runs_nothing(const struct command *command) {
     each(struct argument *, input, command->arguments) {
         if (input->stages) continue;
         if (!g_str_equal(input->text, "-") && access(input->text, F_OK)) return true;
-        outputs += input->language || !g_regex_match_simple("\\.(o|a|so[.0-9]*)$", input->text, 0, 0);
+        outputs += input->language || !has_match("\\.(o|a|so[.0-9]*)$", input->text);
     }
     return command->goal == GOAL_LINK ? find_flag(command, "-emit-llvm") != NULL : command->output && outputs > 1;
 }

@@ -154,7 +154,7 @@ const char *temporary_text(const char *text) {
 }
 
 bool is_stream(const char *path) {
-    if (g_str_equal(path, "-") || g_regex_match_simple("^/(dev/(std|fd/)|proc/)", path, 0, 0)) return true;
+    if (g_str_equal(path, "-") || has_match("^/(dev/(std|fd/)|proc/)", path)) return true;
     return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 

@@ -41,6 +41,14 @@ static inline bool word_in(const char *words, const char *word) {
     return strstr(words, spaced) != NULL;
 }
 
+// `pattern` is a literal regular expression, which is compiled once. The text may be any bytes.
+static inline bool has_match(const char *pattern, const char *text) {
+    static GHashTable *compiled;
+    if (!compiled) compiled = map_new();
+    if (!set_has(compiled, pattern)) map_put(compiled, pattern, g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    return g_regex_match(map_get(compiled, pattern), text, 0, NULL);
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }

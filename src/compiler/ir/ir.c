@@ -80,6 +80,12 @@ const char *ir_name(LLVMValueRef value) {
 
 void ir_rename(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
 
+bool ir_is_numbered(const char *name, const char *stem) {
+    if (!g_str_has_prefix(name, stem)) return false;
+    name += strlen(stem);
+    return name[strspn(name, "0123456789")] == '\0';
+}
+
 bool ir_has_kind(LLVMValueRef value, LLVMTypeKind kind) { return LLVMGetTypeKind(LLVMTypeOf(value)) == kind; }
 
 bool ir_is(LLVMValueRef value, LLVMOpcode opcode) { return value && LLVMGetInstructionOpcode(value) == opcode; }

@@ -52,6 +52,8 @@ const char *ir_string_text(LLVMValueRef value);
 
 const char *ir_name(LLVMValueRef value);
 void ir_rename(LLVMValueRef value, const char *name);
+// Whether a name is the stem, with or without the number that LLVM adds to tell values apart.
+bool ir_is_numbered(const char *name, const char *stem);
 bool ir_has_kind(LLVMValueRef value, LLVMTypeKind kind);
 bool ir_is(LLVMValueRef value, LLVMOpcode opcode);
 // Whether the value is an integer constant of at most 64 bits; if so, `result` gets it, sign-extended.

@@ -8,7 +8,7 @@ static LLVMTargetRef find_target(LLVMModuleRef module) {
         LLVMInitializeX86Target();
         LLVMInitializeX86TargetMC();
         LLVMInitializeX86AsmPrinter();
-    } else if (g_regex_match_simple("^(aarch64|arm64)-", LLVMGetTarget(module), 0, 0)) {
+    } else if (has_match("^(aarch64|arm64)-", LLVMGetTarget(module))) {
         LLVMInitializeAArch64TargetInfo();
         LLVMInitializeAArch64Target();
         LLVMInitializeAArch64TargetMC();

@@ -17,7 +17,8 @@ static const char *file_name(LLVMMetadataRef file) {
     const char *text = LLVMDIFileGetFilename(file, &length), *name = intern(text, length);
     text = LLVMDIFileGetDirectory(file, &length);
     const char *directory = intern(text, length);
-    g_autofree char *current = g_get_current_dir();
+    static const char *current;
+    if (!current) current = g_get_current_dir();
     bool is_current = !length || g_str_equal(directory, ".") || g_str_equal(directory, current);
     if (g_path_is_absolute(name) || is_current) return name;
     g_autofree char *path = g_build_filename(directory, name, NULL);

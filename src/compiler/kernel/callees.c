@@ -3,21 +3,17 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "ir/source.h"
+#include "kernel/library.h"
 #include "kernel/symbols.h"
 #include "kernel/verify.h"
 
-enum { SMALL_VARIABLE = 32, SATURATED = 1 << 30 };
+enum { SATURATED = 1 << 30 };
 
 static const char *const recursion = "a kernel cannot use recursion";
 
 static const char *at_place(struct place place, const char *cause) {
     g_autofree char *text = place.file ? g_strdup_printf("%s:%u: %s", place.file, place.line, cause) : g_strdup(cause);
     return g_intern_string(text);
-}
-
-static bool is_dynamic(LLVMValueRef alloca) {
-    return !LLVMIsAConstant(LLVMGetOperand(alloca, 0)) || g_str_has_prefix(ir_name(alloca), "vla") ||
-           LLVMGetInstructionParent(alloca) != LLVMGetEntryBasicBlock(ir_function_of(alloca));
 }
 
 static bool is_wide_atomic(LLVMValueRef instruction) {
@@ -36,10 +32,10 @@ static bool takes_label_address(LLVMValueRef function) {
 static const char *obstacle_in(LLVMValueRef instruction) {
     LLVMValueRef callee = ir_callee(instruction);
     const char *name = ir_callee_name(instruction);
-    if (ir_is(instruction, LLVMAlloca) && is_dynamic(instruction))
+    if (ir_is(instruction, LLVMAlloca) && is_dynamic_local(instruction))
         return "a kernel cannot have a local variable-length array, or use alloca";
     if (is_wide_atomic(instruction)) return "a function that is called through a pointer cannot use 16-byte atomics";
-    if (word_in(" printf __printf_chk ", name) && LLVMGetFirstUse(instruction))
+    if (is_print(instruction) && LLVMGetFirstUse(instruction))
         return "a function that is called through a pointer cannot use the count that printf gives";
     if (g_str_has_prefix(name, "hd_") || g_str_has_prefix(name, "hd.") || is_pointer_call(instruction)) return NULL;
     if (!callee || LLVMIsDeclaration(callee)) return refusal_of(instruction);
@@ -64,8 +60,7 @@ static struct fitness measure(LLVMValueRef function, GHashTable *known) {
         if (called.cause) return called;
         fitness.instructions = MIN(fitness.instructions + called.instructions + 1, SATURATED);
         deepest = MAX(deepest, called.own_bytes);
-        if (ir_is(instruction, LLVMAlloca) && ir_alloca_bytes(instruction) > SMALL_VARIABLE)
-            fitness.own_bytes += ir_alloca_bytes(instruction);
+        if (ir_is(instruction, LLVMAlloca)) fitness.own_bytes += bytes_in_memory(instruction);
     }
     fitness.own_bytes += deepest;
     if (fitness.own_bytes > KERNEL_VARIABLE_LIMIT) fitness.cause = "its variables are over the limit of 64 KiB";

@@ -1,7 +1,5 @@
 #include "kernel/convergence.h"
 
-#include <string.h>
-
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
@@ -22,11 +20,11 @@ static void free_loop(void *pointer) {
 }
 
 static bool is_named(const struct cfg_block *block, const char *stem) {
-    const char *name = LLVMGetBasicBlockName(block->block);
-    if (!g_str_has_prefix(name, stem)) return false;
-    name += strlen(stem);
-    return name[strspn(name, "0123456789")] == '\0';
+    return ir_is_numbered(LLVMGetBasicBlockName(block->block), stem);
 }
+
+// No label can have this name, though one can start with it.
+static bool is_clangs_return(LLVMBasicBlockRef block) { return g_str_equal(LLVMGetBasicBlockName(block), "return"); }
 
 static void add_to_loop(struct source_loop *loop, LLVMBasicBlockRef block) {
     list_add(loop->blocks, block);
@@ -57,7 +55,7 @@ static GPtrArray *find_source_loops(LLVMValueRef function, const Cfg *cfg) {
     g_autoptr(GPtrArray) open = list_new();
     ir_foreach_block(each_block, function) {
         struct cfg_block *block = cfg_find(cfg, each_block);
-        if (!block || is_named(block, "return")) continue;
+        if (!block || is_clangs_return(each_block) || is_named(block, "hd.return")) continue;
         if (is_named(block, "for.end") || is_named(block, "while.end") || is_named(block, "do.end"))
             end_loops(block, open, ended);
         if (starts_loop(block, list_last(open))) {
@@ -149,8 +147,9 @@ static void mark_loop(GPtrArray *loops, const struct source_loop *loop, const Cf
 static void separate_returns(LLVMValueRef function) {
     ir_foreach_block(block, function) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        if (!ir_is(terminator, LLVMRet) || g_str_has_prefix(LLVMGetBasicBlockName(block), "return")) continue;
-        g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "return"));
+        if (!ir_is(terminator, LLVMRet) || is_clangs_return(block) ||
+ ir_is_numbered(LLVMGetBasicBlockName(block), "hd.return")) continue;
+        g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "hd.return"));
         ir_insert_copy(builder, terminator);
         ir_jump_instead(terminator, LLVMGetInsertBlock(builder));
     }

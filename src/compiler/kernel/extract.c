@@ -137,7 +137,7 @@ static void settle_kernel(struct kernel *kernel, LLVMModuleRef host, LLVMModuleR
         if (!function) continue;
         lower_library_calls(function);
         lower_failures(function);
-        kernel->prints |= ir_function_calls(function, "printf") || ir_function_calls(function, "__printf_chk");
+        ir_foreach_in_function(instruction, function) kernel->prints |= is_print(instruction);
     }
     capture_globals(kernel, host, device);
     check_partial_results(kernel);

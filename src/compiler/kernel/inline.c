@@ -13,7 +13,6 @@ enum {
     DEPTH_LIMIT = 2000,         // calls, one inside the other
     OWN_LEVELS = 16,            // more than the parts, outlined bodies and helpers around those calls
     POINTER_DEPTH_LIMIT = 16,   // calls through constant pointers, one inside the other
-    SMALL_VARIABLE = 32,        // bytes; such variables live in registers, and do not count as a thread's memory
 };
 
 struct summary {
@@ -75,11 +74,9 @@ static void refuse_dynamic_local(const struct walk *walk, LLVMValueRef alloca) {
 }
 
 static void add_local(const struct walk *walk, struct summary *summary, LLVMValueRef alloca) {
-    if (!LLVMIsAConstant(LLVMGetOperand(alloca, 0)) || g_str_has_prefix(ir_name(alloca), "vla") ||
-        LLVMGetInstructionParent(alloca) != LLVMGetEntryBasicBlock(ir_function_of(alloca)))
-        refuse_dynamic_local(walk, alloca);
-    uint64_t bytes = ir_alloca_bytes(alloca);
-    if (bytes <= SMALL_VARIABLE || !LLVMGetFirstUse(alloca)) return;
+    if (is_dynamic_local(alloca)) refuse_dynamic_local(walk, alloca);
+    uint64_t bytes = bytes_in_memory(alloca);
+    if (!bytes) return;
     summary->own_bytes += bytes;
     if (!summary->largest || bytes > ir_alloca_bytes(summary->largest)) summary->largest = alloca;
 }

@@ -7,13 +7,11 @@
 
 // Each of these also stands for its float form, with an `f` after it.
 static const char *const pure_maths =
-    " acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fdim fmod hypot ilogb j0 j1 jn"
-    " ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround nextafter pow remainder scalbln scalbn sin "
-    "sinh"
-    " tan tanh tgamma y0 y1 yn isnan isinf finite __fpclassify __isnan __isinf __finite __signbit __issignaling"
-    " cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj cpow cproj creal csin csinh "
-    "csqrt"
-    " ctan ctanh ";
+    " acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fdim fmod hypot ilogb j0 j1"
+    " jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround nextafter pow remainder scalbln scalbn"
+    " sin sinh tan tanh tgamma y0 y1 yn isnan isinf finite __fpclassify __isnan __isinf __finite __signbit"
+    " __issignaling cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj cpow cproj creal"
+    " csin csinh csqrt ctan ctanh ";
 
 // Clang calls these for complex * and /, and the rest are integer functions.
 static const char *const pure_helpers = " __mulsc3 __muldc3 __divsc3 __divdc3 abs labs llabs imaxabs ffs ffsl ffsll ";
@@ -62,6 +60,10 @@ bool is_library_extension(const char *name) {
     return word_in(
         " exp10 exp10f ffs ffsl ffsll finite finitef j0 j0f j1 j1f jn jnf lgamma_r lgammaf_r y0 y0f y1 y1f yn ynf ",
         name);
+}
+
+bool is_print(LLVMValueRef instruction) {
+    return ir_calls(instruction, "printf") || ir_calls(instruction, "__printf_chk");
 }
 
 bool writes_through_operand(LLVMValueRef instruction, unsigned k) {

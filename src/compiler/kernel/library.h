@@ -17,6 +17,8 @@ bool find_library_function(const char *name, struct library_function *found);
 // Whether it is one that ISO C does not reserve, so that a program may mean its own function by the name.
 bool is_library_extension(const char *name);
 
+// Whether it calls printf, which has another name under _FORTIFY_SOURCE.
+bool is_print(LLVMValueRef instruction);
 // Whether an instruction may write through its operand k.
 bool writes_through_operand(LLVMValueRef instruction, unsigned k);
 

@@ -51,7 +51,7 @@ static void refuse_jump(const struct statement *statement, LLVMValueRef jump, co
 static const char *jump_keyword(const struct statement *statement, LLVMBasicBlockRef target) {
     const char *name = LLVMGetBasicBlockName(target);
     if (target == statement_exit(statement)) return "'break'";
-    if (g_str_has_prefix(name, "return")) return "'return'";
+    if (g_str_equal(name, "return")) return "'return'";
     bool is_label = !strchr(name, '.') && !g_str_has_prefix(name, "cleanup");
     return is_label ? "'goto'" : "'break', 'return' or 'goto'";
 }

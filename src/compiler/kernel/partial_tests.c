@@ -5,7 +5,7 @@
 #include "kernel/library.h"
 
 static bool has_other_effect(const struct trace *trace, LLVMValueRef instruction) {
-    if (ir_calls(instruction, "printf")) return true;
+    if (is_print(instruction)) return true;
     ir_foreach_operand(k, instruction) {
         LLVMValueRef pointer = LLVMGetOperand(instruction, k);
         if (writes_through_operand(instruction, k) && !set_has(trace->pointers, pointer) && !is_local(pointer))

@@ -1,9 +1,10 @@
 #include "kernel/partials.h"
-#include "kernel/callees.h"
 
 #include <heddle/impl/types.h>
 
 #include "ir/source.h"
+#include "kernel/callees.h"
+#include "kernel/library.h"
 #include "kernel/partial_trace.h"
 #include "kernel/reductions.h"
 #include "kernel/verify.h"
@@ -40,7 +41,7 @@ static bool passes_value_on(const struct trace *trace, LLVMValueRef user, unsign
 }
 
 static bool calls_matching(LLVMValueRef user, const char *pattern) {
-    return ir_is(user, LLVMCall) && g_regex_match_simple(pattern, ir_callee_name(user), 0, 0);
+    return ir_is(user, LLVMCall) && has_match(pattern, ir_callee_name(user));
 }
 
 static bool is_update(const struct trace *trace, LLVMValueRef user, unsigned k) {
@@ -57,7 +58,7 @@ static bool is_update(const struct trace *trace, LLVMValueRef user, unsigned k) 
     case OPERATION_AND: return ir_is(user, LLVMAnd);
     case OPERATION_OR: return ir_is(user, LLVMOr);
     case OPERATION_XOR: return ir_is(user, LLVMXor);
-    case OPERATION_USER: return ir_is(user, LLVMLoad) || (!ir_accessed_pointer(user) && !ir_calls(user, "printf"));
+    case OPERATION_USER: return ir_is(user, LLVMLoad) || (!ir_accessed_pointer(user) && !is_print(user));
     }
     return false;
 }

@@ -49,7 +49,6 @@ static void call_body(const struct part_builder *part, LLVMValueRef host_call) {
 }
 
 static void build_iteration(const struct part_builder *part) {
-
     const struct statement *level = part->kernel->statement;
     for (unsigned axis = 0; axis < part->kernel->dimensions; axis++, level = level->merged) {
         LLVMValueRef index =

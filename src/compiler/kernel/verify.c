@@ -27,7 +27,6 @@ static struct refusal refuse_outside_launch(const char *name) {
 }
 
 static struct refusal check_intrinsic(LLVMValueRef call, const char *name) {
-
     if (g_str_has_prefix(name, "llvm.threadlocal."))
         return REFUSE("copy it to a local variable before the kernel",
                       "a kernel cannot use '%s', which is _Thread_local",
@@ -35,9 +34,9 @@ static struct refusal check_intrinsic(LLVMValueRef call, const char *name) {
     if (g_str_has_prefix(name, "llvm.experimental.constrained."))
         return REFUSE("compile this file without -frounding-math, -ftrapping-math and FENV_ACCESS",
                       "a kernel cannot use the floating-point environment");
-    if (g_regex_match_simple("^llvm\\.(x86|aarch64|arm|eh|va_|returnaddress|frameaddress|read|write_register|debugtrap|"
-                             "clear_cache|get\\.rounding|set\\.rounding|thread\\.pointer)",
-                             name, 0, 0))
+    if (has_match("^llvm\\.(x86|aarch64|arm|eh|va_|returnaddress|frameaddress|read|write_register|debugtrap|"
+                  "clear_cache|get\\.rounding|set\\.rounding|thread\\.pointer)",
+                  name))
         return REFUSE("write plain C, " OR_HOST_ONLY, "a kernel cannot use the CPU intrinsic '%s'",
                       name + strlen("llvm."));
     return ACCEPT;
@@ -98,7 +97,6 @@ static struct refusal check_addresses(LLVMValueRef instruction, bool has_blocks,
 }
 
 static struct refusal check(LLVMValueRef instruction, bool has_blocks, GHashTable *seen) {
-
     if (ir_is(instruction, LLVMAlloca) && LLVMGetAlignment(instruction) > HD_MAX_ALIGNMENT)
         return REFUSE("lower its alignment", "a kernel cannot have a variable aligned to more than 256 bytes");
     if (ir_is(instruction, LLVMCallBr) || ir_is(instruction, LLVMIndirectBr))
@@ -166,6 +164,20 @@ bool is_cpu_intrinsic(const char *name) {
 bool is_pointer_call(LLVMValueRef instruction) {
     if (!ir_is(instruction, LLVMCall) || LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) return false;
     return !ir_callee(instruction) || LLVMGetLinkage(ir_callee(instruction)) == LLVMExternalWeakLinkage;
+}
+
+// Clang names a variable-length array so, and a program may too. Only the array stands behind other code.
+bool is_dynamic_local(LLVMValueRef alloca) {
+    LLVMValueRef before = LLVMGetPreviousInstruction(alloca);
+    return !LLVMIsAConstant(LLVMGetOperand(alloca, 0)) ||
+           LLVMGetInstructionParent(alloca) != LLVMGetEntryBasicBlock(ir_function_of(alloca)) ||
+           (ir_is_numbered(ir_name(alloca), "vla") && before && !ir_is(before, LLVMAlloca));
+}
+
+uint64_t bytes_in_memory(LLVMValueRef alloca) {
+    enum { SMALL_VARIABLE = 32 };
+    uint64_t bytes = ir_alloca_bytes(alloca);
+    return bytes > SMALL_VARIABLE && LLVMGetFirstUse(alloca) ? bytes : 0;
 }
 
 bool is_shared_variable(LLVMValueRef global) {

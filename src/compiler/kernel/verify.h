@@ -22,6 +22,11 @@ bool is_pointer_call(LLVMValueRef instruction);
 struct place place_in_kernel(const struct kernel *kernel, LLVMMetadataRef location);
 void note_way_to(const struct kernel *kernel, LLVMMetadataRef location);
 
+// Whether an alloca is a variable-length array, or a call of alloca.
+bool is_dynamic_local(LLVMValueRef alloca);
+// What a local variable adds to a thread's memory. A small one lives in registers, and adds nothing.
+uint64_t bytes_in_memory(LLVMValueRef alloca);
+
 bool is_shared_variable(LLVMValueRef global);
 // The global variables and functions whose addresses an instruction uses, if `seen` does not have them yet.
 void collect_addressed_globals(LLVMValueRef instruction, GHashTable *seen, GPtrArray *globals);

@@ -24,7 +24,7 @@ static GPtrArray *files_in(const char *folder, const char *pattern) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)) list_add(paths, g_build_filename(folder, name, NULL));
+        if (has_match(pattern, name)) list_add(paths, g_build_filename(folder, name, NULL));
     g_ptr_array_sort(paths, by_name);
     return paths;
 }

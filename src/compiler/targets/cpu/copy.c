@@ -1,10 +1,10 @@
 #include "targets/cpu/copy.h"
-#include "targets/cpu/block_report.h"
 
 #include <stddef.h>
 
 #include "ir/build.h"
 #include "ir/source.h"
+#include "targets/cpu/block_report.h"
 #include "targets/cpu/fallback.h"
 #include "targets/cpu/streaming.h"
 #include "targets/cpu/vectorize.h"
@@ -13,7 +13,7 @@
 enum { SHORT_ROW = 12, LIGHT_STEPS = 300 };
 
 // A function with the parameters of one in the device library, less the first, which is the plan.
-static LLVMValueRef declare_like(LLVMValueRef callee, const char *name) {
+static LLVMValueRef declare_without_plan(LLVMValueRef callee, const char *name) {
     LLVMTypeRef type = LLVMGlobalGetValueType(callee), parameters[16];
     LLVMGetParamTypes(type, parameters);
     return LLVMAddFunction(
@@ -37,7 +37,7 @@ static void mark_constant(LLVMValueRef function, unsigned parameter, uint64_t by
 
 static LLVMValueRef instantiate(const struct generator *generator, const struct copy *copy, const char *name,
                                 struct form form) {
-    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, name), function = declare_like(callee, "hd.vectors");
+    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, name), function = declare_without_plan(callee, "hd.vectors");
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
     forward_to(builder, callee, build_plan(copy->kernel, generator->module, form, generator->warp_size, NULL, NULL));
     mark_constant(function, PARAMETER_ARGUMENTS, copy->kernel->argument_bytes, copy->kernel->argument_alignment);
@@ -140,7 +140,7 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
     const struct kernel *kernel = copy->kernel;
     g_autofree char *name =
         g_strdup_printf("%s.kernel.%u.%s%s", kernel->function, kernel->place.line, copy->isa->name, suffix);
-    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, callee_name), function = declare_like(callee, name);
+    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, callee_name), function = declare_without_plan(callee, name);
     compile_for_isa(function, copy->isa);
     mark_constant(function, 0, kernel->argument_bytes, kernel->argument_alignment);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
