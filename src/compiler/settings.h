@@ -16,6 +16,7 @@ struct settings {
     enum debug_level debug;
     enum warning_mode nested_for_warning;
     bool report;
+    bool marks_lifetimes;       // of the host's variables
     bool is_own_library;        // its kernels are no part of the program, and must not sway its device or warp size
     const char *algorithm_stem; // for one of its sources, NULL or where link/algorithm_index.h is to write
     const char *stem;           // with --hd-save-temps, what the saved files' names start with; else NULL

@@ -3,6 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 
+#include "ir/lifetimes.h"
 #include "ir/native.h"
 #include "ir/passes.h"
 #include "kernel/descriptors.h"
@@ -106,6 +107,8 @@ bool translate(LLVMModuleRef host, const struct settings *settings, const char *
         return false;
     if (index_entry) finish_index_entry(index_entry, extraction.kernels->len ? unique : NULL, settings);
     if (embedding && calls_lacking_algorithm(host, settings)) refuse_other_linkers(embedding);
+    if (settings->marks_lifetimes)
+        ir_foreach_function(function, host) ir_mark_lifetimes(function);
     if (settings->debug == DEBUG_NONE) LLVMStripModuleDebugInfo(host);
     if (settings->debug == DEBUG_LINES) ir_run_passes(host, "strip-nonlinetable-debuginfo", NULL);
     ir_save(host, settings->stem, "host");

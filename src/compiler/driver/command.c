@@ -151,6 +151,13 @@ static enum warning_mode nested_for_warning(const struct command *command) {
     return deciding && g_str_has_prefix(deciding->text, "-Werror") ? WARNINGS_ARE_ERRORS : WARNINGS_SHOWN;
 }
 
+// As clang decides, except for the extensions that run a block's code after its end.
+static bool marks_lifetimes(const struct command *command) {
+    const struct argument *level = find_flag(command, "-O*");
+    bool is_wanted = (level && !g_str_equal(level->text, "-O0")) || find_flag(command, "-fsanitize=*address*");
+    return is_wanted && !find_flag(command, "-fopenmp* -fopenacc -fblocks -fdefer-ts -fms-extensions");
+}
+
 static void locate_runtime(struct command *command) {
     const struct argument *target = find_flag(command, "--target=*");
     if (!target) target = find_flag(command, "-target");
@@ -178,6 +185,7 @@ bool parse_command(char **words, struct command *command) {
     }
     command->settings.debug = debug_level(command);
     command->settings.nested_for_warning = nested_for_warning(command);
+    command->settings.marks_lifetimes = marks_lifetimes(command);
     command->settings.find_lld = lld_path;
     locate_runtime(command);
     if (!error_count()) command->settings.targets = choose_targets(own.targets, own.targets_origin, &command->settings);

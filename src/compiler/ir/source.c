@@ -65,10 +65,12 @@ enum {
     BASE_OF_TYPE = 5
 };
 
+LLVMMetadataRef ir_parent_scope(LLVMMetadataRef scope) { return LLVMValueAsMetadata(operand(scope, PARENT_OF_SCOPE)); }
+
 LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location) {
     LLVMMetadataRef scope = LLVMDILocationGetScope(location);
     while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
-        scope = LLVMValueAsMetadata(operand(scope, PARENT_OF_SCOPE));
+        scope = ir_parent_scope(scope);
     return scope;
 }
 

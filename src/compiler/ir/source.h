@@ -9,6 +9,8 @@ LLVMMetadataRef ir_location(LLVMValueRef instruction);
 struct place ir_place_of(LLVMMetadataRef location);
 struct place ir_place(LLVMValueRef instruction);
 
+// The block or function around a block of the source.
+LLVMMetadataRef ir_parent_scope(LLVMMetadataRef scope);
 // The function that a location is written in, and its name.
 LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location);
 const char *ir_function_at(LLVMMetadataRef location);

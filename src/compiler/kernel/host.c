@@ -146,7 +146,7 @@ static void skip_if_empty(const struct kernel *kernel, const struct statement *l
     LLVMValueRef lower = ir_load(builder, ir_int(64), range, 8);
     LLVMValueRef upper = ir_load(builder, ir_int(64), ir_offset(builder, range, offsetof(struct hd_range, upper)), 8);
     LLVMSetCondition(branch, LLVMBuildICmp(builder, LLVMIntSLT, lower, upper, ""));
-    LLVMPositionBuilderAtEnd(builder, ir_new_block(ir_function_of(branch), "hd.empty"));
+    LLVMPositionBuilderAtEnd(builder, LLVMInsertBasicBlockInContext(ir_context(), statement_entry(level), "hd.empty"));
     LLVMValueRef ranges = gather_ranges(builder, kernel, level);
     call_launch(builder, descriptor, ranges, ir_null(), ir_null());
     end_record(builder, ranges);
