@@ -9,6 +9,7 @@
 #include "driver/process.h"
 #include "driver/response_files.h"
 #include "ir/containers.h"
+#include "link/dead_statics.h"
 
 // The environment carries these to the plug-in.
 #define RAW_PATH "HDCC_IMPL_RAW"
@@ -55,8 +56,10 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
     bool tracks_assignments = level != '0' && command->settings.debug == DEBUG_FULL;
     g_autofree char *passes =
         g_strdup_printf("%sdefault<O%c>", tracks_assignments ? "function(declare-to-assign)," : "", level);
+    GPtrArray *detached = detach_function_aliases(module);
     LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
     if (error) internal_error("%s", LLVMGetErrorMessage(error));
+    attach_function_aliases(module, detached);
     LLVMDisposePassBuilderOptions(options);
 }
 

@@ -11,6 +11,8 @@ const char *qualified_name(const char *name, const char *id) {
     return g_intern_string(qualified);
 }
 
+bool is_qualified(const char *name) { return strstr(name, QUALIFIER); }
+
 const char *source_name(const char *name) {
     const char *end = strstr(name, QUALIFIER);
     g_autofree char *plain = g_strndup(name, end ? (size_t)(end - name) : strlen(name));

@@ -5,6 +5,7 @@
 
 // The link stage knows a static as NAME.hd.ID, where ID stands for its file. The result is interned.
 const char *qualified_name(const char *name, const char *id);
+bool is_qualified(const char *name);
 // The name as the source has it, interned.
 const char *source_name(const char *name);
 
