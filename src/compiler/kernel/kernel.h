@@ -67,7 +67,6 @@ struct known {
     int64_t value;
 };
 
-// A field that a target reads belongs in link/fingerprint.c too.
 struct kernel {
     const struct statement *statement;
     enum hd_kernel_kind kind;

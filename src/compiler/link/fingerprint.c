@@ -47,44 +47,131 @@ static void add_text(GString *facts, const char *text) {
     }
 }
 
-static void add_numbers(GString *facts, const uint64_t *numbers, size_t bytes) {
-    g_string_append_len(facts, (const char *)numbers, (gssize)bytes);
-}
-#define ADD_NUMBERS(facts, ...) add_numbers(facts, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}))
-
-static void add_name(GString *facts, const char *name, struct place place) {
-    g_string_append_printf(facts, "%s%c%s%c", source_name(name), 0, place.file ? place.file : "", 0);
-    ADD_NUMBERS(facts, place.line, place.column);
+// Each of these three adds its argument to the facts, and gives it back.
+static uint64_t add_number(GString *facts, uint64_t number) {
+    g_string_append_len(facts, (const char *)&number, sizeof number);
+    return number;
 }
 
-static void add_variables(GString *facts, GPtrArray *variables) {
-    ADD_NUMBERS(facts, variables->len);
-    each(struct variable *, variable, variables) {
-        add_name(facts, variable->name, variable->place);
-        ADD_NUMBERS(facts, variable->is_value, variable->is_restrict, variable->is_pointed_to, variable->role,
-                    variable->bytes, variable->alignment, variable->offset);
-    }
+static const char *add_name(GString *facts, const char *name) {
+    g_string_append_printf(facts, "%s%c", name ? source_name(name) : "", 0);
+    return name;
 }
 
-static void add_known(GString *facts, const struct known *values, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        ADD_NUMBERS(facts, values[k].is_known, values[k].is_known ? (uint64_t)values[k].value : 0);
+static struct place add_place(GString *facts, struct place place) {
+    g_string_append_printf(facts, "%s%c%u:%u,", place.file ? place.file : "", 0, place.line, place.column);
+    return place;
 }
 
-static void add_kernel(GString *facts, const struct kernel *kernel) {
-    add_name(facts, kernel->function, kernel->place);
-    ADD_NUMBERS(facts, kernel->kind, kernel->dimensions, kernel->argument_bytes, kernel->result_bytes,
-                kernel->shared_bytes, kernel->argument_alignment, kernel->result_alignment, kernel->delivers,
-                kernel->gives_value, kernel->prints, kernel->order_matters, kernel->reductions->len);
-    add_known(facts, kernel->lower, kernel->dimensions);
-    add_known(facts, kernel->upper, kernel->dimensions);
-    add_known(facts, kernel->step, kernel->dimensions);
-    add_known(facts, kernel->block, G_N_ELEMENTS(kernel->block));
-    add_variables(facts, kernel->variables);
-    add_variables(facts, kernel->shared_variables);
-    each(struct reduction *, reduction, kernel->reductions)
-        ADD_NUMBERS(facts, reduction->operation, (uint64_t)reduction->element_class, reduction->element_bytes,
-                    reduction->variable->offset, reduction == kernel->sized_at_launch);
+// The functions below spell out a whole record each, without designators. So a new field does not compile until it is
+// added to the facts here, or named as one that no target may read.
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+#define NUMBER(field) (__typeof__(of->field))add_number(facts, (uint64_t)of->field)
+#define NOT_FOR_TARGETS(field) of->field
+
+static struct variable *add_variable(GString *facts, struct variable *of) {
+    (void)(struct variable){add_name(facts, of->name),
+                            add_place(facts, of->place),
+                            NOT_FOR_TARGETS(host),
+                            NUMBER(is_value),
+                            NUMBER(is_restrict),
+                            NUMBER(is_pointed_to),
+                            NUMBER(role),
+                            NUMBER(bytes),
+                            NUMBER(alignment),
+                            NUMBER(offset),
+                            {NOT_FOR_TARGETS(address[0])},
+                            NOT_FOR_TARGETS(writes)};
+    return of;
+}
+
+static struct variable *add_optional_variable(GString *facts, struct variable *variable) {
+    return add_number(facts, variable != NULL) ? add_variable(facts, variable) : NULL;
+}
+
+static GPtrArray *add_variables(GString *facts, GPtrArray *variables) {
+    add_number(facts, variables->len);
+    each(struct variable *, variable, variables) add_variable(facts, variable);
+    return variables;
+}
+
+static const struct reduction *add_reduction(GString *facts, const struct reduction *of) {
+    if (!add_number(facts, of != NULL)) return NULL;
+    (void)(struct reduction){NOT_FOR_TARGETS(clause), add_variable(facts, of->variable),
+                             NUMBER(operation),       NUMBER(element_class),
+                             NUMBER(element_bytes),   add_optional_variable(facts, of->count)};
+    return of;
+}
+
+static GPtrArray *add_reductions(GString *facts, GPtrArray *reductions) {
+    add_number(facts, reductions->len);
+    each(struct reduction *, reduction, reductions) add_reduction(facts, reduction);
+    return reductions;
+}
+
+static struct known add_known(GString *facts, const struct known *values, size_t count) {
+    for (const struct known *of = values; of < values + count; of++)
+        (void)(struct known){NUMBER(is_known), of->is_known ? NUMBER(value) : 0};
+    return values[0];
+}
+#define KNOWN(field) {add_known(facts, of->field, G_N_ELEMENTS(of->field))}
+
+static void add_kernel(GString *facts, const struct kernel *of) {
+    (void)(struct kernel){NOT_FOR_TARGETS(statement),
+                          NUMBER(kind),
+                          add_place(facts, of->place),
+                          add_name(facts, of->function),
+                          NUMBER(dimensions),
+                          KNOWN(lower),
+                          KNOWN(upper),
+                          KNOWN(step),
+                          KNOWN(block),
+                          NOT_FOR_TARGETS(constants),
+                          NOT_FOR_TARGETS(twins),
+                          {add_name(facts, of->parts[0])},
+                          add_variables(facts, of->variables),
+                          add_variables(facts, of->shared_variables),
+                          add_reductions(facts, of->reductions),
+                          NUMBER(argument_bytes),
+                          NUMBER(result_bytes),
+                          NUMBER(shared_bytes),
+                          NUMBER(argument_alignment),
+                          NUMBER(result_alignment),
+                          add_reduction(facts, of->sized_at_launch),
+                          NUMBER(delivers),
+                          NUMBER(gives_value),
+                          NUMBER(prints),
+                          NUMBER(is_of_library),
+                          NUMBER(order_matters),
+                          NOT_FOR_TARGETS(number),
+                          NUMBER(warp_size),
+                          NUMBER(is_deferred),
+                          NOT_FOR_TARGETS(callees),
+                          add_optional_variable(facts, of->tables)};
+}
+
+static GPtrArray *add_targets(GString *facts, const struct settings *settings) {
+    g_autoptr(GPtrArray) names = target_names(settings);
+    each(const char *, name, names) add_name(facts, name);
+    return settings->targets;
+}
+
+// The cache has a digest of the libraries, and is passed over for a report or saved stages.
+#define NOT_IN_THE_CODE NOT_FOR_TARGETS
+static void add_settings(GString *facts, const struct settings *of) {
+    (void)(struct settings){NOT_IN_THE_CODE(library_directory),
+                            add_targets(facts, of),
+                            of->chips, // with the targets
+                            NOT_IN_THE_CODE(find_lld),
+                            NUMBER(warp_size),
+                            NUMBER(widest_cpu_isa),
+                            NUMBER(debug),
+                            NOT_FOR_TARGETS(nested_for_warning),
+                            NOT_IN_THE_CODE(report),
+                            NOT_FOR_TARGETS(marks_lifetimes),
+                            NUMBER(is_own_library),
+                            NOT_IN_THE_CODE(stem),
+                            NOT_IN_THE_CODE(children)};
 }
 
 char *fingerprint_kernel(struct kernel *kernel, LLVMModuleRef device, const struct settings *settings) {
@@ -98,9 +185,7 @@ char *fingerprint_kernel(struct kernel *kernel, LLVMModuleRef device, const stru
     if (strstr(text, mention)) g_string_append(facts, mention);
     LLVMDisposeMessage(text);
     add_kernel(facts, kernel);
-    ADD_NUMBERS(facts, settings->warp_size, settings->widest_cpu_isa, settings->debug);
-    g_autoptr(GPtrArray) targets = target_names(settings);
-    each(const char *, target, targets) g_string_append_printf(facts, "%s,", target);
+    add_settings(facts, settings);
     char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)facts->str, facts->len);
     digest[FINGERPRINT_DIGITS] = '\0';
     return digest;
