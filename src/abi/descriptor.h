@@ -121,6 +121,9 @@ void hd_impl_launch(const struct hd_kernel *kernel, const void *geometry, const 
 void hd_impl_register(const struct hd_module *module);
 void hd_impl_unregister(const struct hd_module *module);
 
+// Called by a shared library's constructor with the functions that its kernels took from its other files, and NULL.
+void hd_impl_check_interposition(const void *const *functions);
+
 // Why a kernel stopped.
 struct hd_failure {
     uint64_t kind; // enum hd_failure_kind

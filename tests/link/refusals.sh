@@ -58,9 +58,20 @@ for kind in -pie -shared; do
     said "need_hdcc"
 done
 
-succeeds objcopy --dump-section .heddle.units=unit inner.o
-printf '\143' | dd of=unit bs=1 seek=8 conv=notrunc 2>/dev/null
-succeeds objcopy --update-section .heddle.units=unit inner.o
-refuses asks.o middle.o inner.o
+# altered OBJECT OFFSET: altered.o is that object, with the letter c, which is 99, at that offset of its unit.
+altered() {
+    succeeds objcopy --dump-section .heddle.units=unit "$1"
+    printf c | dd of=unit bs=1 seek="$2" conv=notrunc 2>/dev/null
+    succeeds objcopy --update-section .heddle.units=unit "$1" altered.o
+}
+altered inner.o 8
+refuses asks.o middle.o altered.o
 said "error: .*version 99"
+altered inner.o 300
+refuses asks.o middle.o altered.o
+said "error: .*damaged"
+altered asks.o 0
+altered asks.o "$(grep -abo 'loops, locals' unit | sed -n '1s/:.*//p')"
+refuses altered.o middle.o inner.o
+said "asks.c:7:[0-9]+: error: this kernel's object launches it with .*coops"
 [ -z "$(ls -A "$TMPDIR")" ] || fail "temporary files were left"

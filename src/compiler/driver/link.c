@@ -99,8 +99,10 @@ static int link_twice(const struct command *command, const struct link *link, co
     struct program program;
     if (!read_program(linked, &program) || !find_code(link, &program, &settings, &gathering)) return EXIT_FAILURE;
     if (gathering.units) warn_of_redirections(&gathering, link->words);
-    GPtrArray *objects =
-        gathering.units ? finish_kernels(&gathering, &settings, status ? NULL : temporary_folder()) : list_new();
+    bool is_shared = find_flag(command, "-shared");
+    GPtrArray *objects = gathering.units
+                             ? finish_kernels(&gathering, &settings, is_shared, status ? NULL : temporary_folder())
+                             : list_new();
     if (status) return status;
     if (!objects || !add_algorithms(link, &program, linked, &settings, objects)) return EXIT_FAILURE;
     if (!objects->len) return EXIT_SUCCESS;

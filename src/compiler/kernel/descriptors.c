@@ -80,7 +80,7 @@ LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LL
 }
 
 // Priority 1 comes before every constructor that a program may have, and after every destructor.
-static void call_from_list(LLVMModuleRef host, const char *list, const char *callee, LLVMValueRef argument) {
+void call_from_list(LLVMModuleRef host, const char *list, const char *callee, LLVMValueRef argument) {
     LLVMValueRef function = LLVMAddFunction(host, "hd.registration", LLVMFunctionType(ir_void(), NULL, 0, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, ""));

@@ -16,5 +16,8 @@ LLVMValueRef describe_images(LLVMModuleRef host, unsigned number, GPtrArray *tar
 LLVMValueRef describe_kernel(LLVMModuleRef host, const struct kernel *kernel, LLVMValueRef images,
                              unsigned image_count);
 
+// Calls a function of the runtime from llvm.global_ctors or llvm.global_dtors.
+void call_from_list(LLVMModuleRef host, const char *list, const char *callee, LLVMValueRef argument);
+
 // Adds the constructor and the destructor that tell the runtime of them.
 void register_kernels(LLVMModuleRef host, GPtrArray *descriptors, unsigned warp_size);

@@ -15,7 +15,7 @@ struct embedding {
     LLVMModuleRef host;
     LLVMMemoryBufferRef bitcode;
     struct unit_header header;
-    char *id;
+    const char *id;
     GString *index;
 };
 
@@ -101,10 +101,7 @@ Embedding *begin_embedding(LLVMModuleRef host, const struct settings *settings) 
                                              .warp_size = settings->warp_size,
                                              .widest_cpu_isa = settings->widest_cpu_isa,
                                              .debug = settings->debug};
-    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
-    g_checksum_update(digest, (const guchar *)LLVMGetBufferStart(bitcode), (gssize)LLVMGetBufferSize(bitcode));
-    g_checksum_update(digest, (const guchar *)&embedding->header, sizeof embedding->header);
-    embedding->id = g_strndup(g_checksum_get_string(digest), UNIT_ID_DIGITS);
+    embedding->id = unit_id(&embedding->header, LLVMGetBufferStart(bitcode));
     memcpy(embedding->header.id, embedding->id, UNIT_ID_DIGITS);
 
     g_autoptr(GPtrArray) targets = target_names(settings);
@@ -142,7 +139,7 @@ LLVMValueRef add_launcher(Embedding *embedding, const struct kernel *kernel) {
     LLVMModuleRef host = embedding->host;
     if (!embedding->header.deferred_count++) define_guard(host);
     g_autofree char *number = g_strdup_printf("%u", kernel->number);
-    add_entry(embedding, ENTRY_DEFERRED, number, "");
+    add_entry(embedding, ENTRY_DEFERRED, number, launcher_terms(kernel));
     LLVMValueRef launcher = ir_declare(host, launcher_name(embedding->id, kernel->number), ir_void(),
                                        IR_TYPES(ir_pointer(), ir_pointer(), ir_pointer()));
     g_auto(LLVMBuilderRef) builder = begin_weak_function(launcher);
@@ -204,6 +201,5 @@ void finish_embedding(Embedding *embedding, GPtrArray *needed) {
 void embedding_free(Embedding *embedding) {
     LLVMDisposeMemoryBuffer(embedding->bitcode);
     g_string_free(embedding->index, true);
-    g_free(embedding->id);
     g_free(embedding);
 }

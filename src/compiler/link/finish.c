@@ -10,6 +10,7 @@
 #include "link/fingerprint.h"
 #include "link/launchers.h"
 #include "link/merge.h"
+#include "link/redirections.h"
 #include "targets/target.h"
 #include "translate.h"
 
@@ -87,11 +88,20 @@ static void finish_range(struct finisher *finisher, struct kernel **kernels, uns
     finish_range(finisher, kernels + count / 2, count - count / 2, device);
 }
 
+// The object's host code came from another run of the passes, perhaps those of an earlier release.
+static void check_terms(const struct unit *unit, const struct kernel *kernel) {
+    const char *recorded = map_get(unit->deferred, GSIZE_TO_POINTER(kernel->number)), *found = launcher_terms(kernel);
+    if (recorded == found) return;
+    error_at(kernel->place, "this kernel's object launches it with '%s', but its code takes '%s'", recorded, found);
+    remedy("compile that file again with the hdcc that links it");
+}
+
 static void describe_unit(const struct finisher *finisher, const struct loaded_unit *loaded) {
     g_autoptr(GPtrArray) descriptors = list_new();
     each(struct kernel *, kernel, loaded->kernels) {
         const struct settings *settings = map_get(finisher->settings, kernel);
         if (!settings) continue;
+        check_terms(loaded->unit, kernel);
         list_add(descriptors,
                  describe_kernel(finisher->host, kernel, map_get(finisher->images, kernel), settings->targets->len));
         define_launcher(finisher->host, launcher_name(loaded->unit->id, kernel->number), kernel,
@@ -100,7 +110,8 @@ static void describe_unit(const struct finisher *finisher, const struct loaded_u
     if (descriptors->len) register_kernels(finisher->host, descriptors, (unsigned)loaded->unit->header.warp_size);
 }
 
-GPtrArray *finish_kernels(const struct gathering *gathering, const struct settings *settings, const char *folder) {
+GPtrArray *finish_kernels(const struct gathering *gathering, const struct settings *settings, bool is_shared_library, const char *folder) {
+    g_autoptr(GPtrArray) interposable = is_shared_library ? interposable_functions(gathering) : list_new();
     struct extraction extraction = {.kernels = list_new(), .device = merge_units(gathering), .taken = gathering->taken};
     struct finisher finisher = {folder, new_module_like(extraction.device), {0}, map_new(), map_new(), list_new()};
     struct settings common = *settings;
@@ -122,6 +133,8 @@ GPtrArray *finish_kernels(const struct gathering *gathering, const struct settin
     close_cache(&finisher.cache);
     if (error_count()) return NULL;
     each(struct loaded_unit *, loaded, gathering->units) describe_unit(&finisher, loaded);
+    if (error_count()) return NULL;
+    watch_for_interposition(finisher.host, interposable);
     list_add(finisher.objects, g_build_filename(folder, "hd.launchers.o", NULL));
     return emit_launchers(finisher.host, list_last(finisher.objects)) ? finisher.objects : NULL;
 }

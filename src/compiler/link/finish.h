@@ -5,4 +5,5 @@
 
 // Gives the paths of the objects to add to the link, which it writes in `folder`, or NULL on errors. If `folder` is
 // NULL, it only looks for errors. With --hd-save-temps, `settings->stem` is not NULL.
-GPtrArray *finish_kernels(const struct gathering *gathering, const struct settings *settings, const char *folder);
+GPtrArray *finish_kernels(const struct gathering *gathering, const struct settings *settings, bool is_shared_library,
+                          const char *folder);

@@ -1,6 +1,7 @@
 #include "link/gather.h"
 
 #include <llvm-c/BitReader.h>
+#include <stdlib.h>
 
 #include "ir/edit.h"
 #include "kernel/device_module.h"
@@ -19,14 +20,16 @@ struct walk {
 };
 
 bool is_deferred_in(const struct unit *unit, const struct kernel *kernel) {
-    return list_has(unit->deferred, GSIZE_TO_POINTER(kernel->number));
+    return set_has(unit->deferred, GSIZE_TO_POINTER(kernel->number));
 }
 
 static LLVMModuleRef parse_unit(const struct unit *unit) {
+    // LLVM's reader may crash on damaged bitcode.
+    if (!check_bitcode(unit)) exit(EXIT_FAILURE);
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(unit->bitcode, unit->header.bitcode_bytes, "");
     LLVMModuleRef module = NULL;
-    if (LLVMParseBitcodeInContext2(ir_context(), buffer, &module)) internal_error("an object's bitcode is damaged");
+    if (LLVMParseBitcodeInContext2(ir_context(), buffer, &module)) internal_error("cannot read an object's bitcode");
     LLVMDisposeMemoryBuffer(buffer);
     return module;
 }
@@ -63,8 +66,8 @@ static struct loaded_unit *load(const struct walk *walk, const struct unit *unit
     qualify_statics(module, unit->id);
     loaded = g_new(struct loaded_unit, 1);
     loaded->unit = unit;
-    loaded->module = unit->deferred->len ? LLVMCloneModule(module) : module;
-    loaded->kernels = unit->deferred->len ? kernels_to_build(unit, module, statements) : list_new();
+    loaded->module = unit->header.deferred_count ? LLVMCloneModule(module) : module;
+    loaded->kernels = unit->header.deferred_count ? kernels_to_build(unit, module, statements) : list_new();
     fold_side(loaded->module, SIDE_DEVICE);
     map_put(walk->loaded, unit, loaded);
     map_put(walk->loaded, loaded->module, loaded);
@@ -140,7 +143,7 @@ bool gather(const struct program *program, const struct settings *settings, stru
     g_autoptr(GPtrArray) mentioned = list_new();
     struct walk walk = {program, settings, gathering, loaded, seen, mentioned};
     each(struct unit *, unit, program->units)
-        if (unit->deferred->len) mention_bodies(&walk, load(&walk, unit));
+        if (unit->header.deferred_count) mention_bodies(&walk, load(&walk, unit));
     each(LLVMValueRef, global, mentioned) visit(&walk, global);
     return !error_count();
 }

@@ -18,6 +18,10 @@ static bool refuse_damaged(void) {
     return false;
 }
 
+bool check_bitcode(const struct unit *unit) {
+    return unit_id(&unit->header, unit->bitcode) == unit->id || refuse_damaged();
+}
+
 static bool read_unit(const char **at, const char *end, struct unit *unit) {
     struct unit_header *header = &unit->header;
     size_t room = (size_t)(end - *at);
@@ -29,7 +33,7 @@ static bool read_unit(const char **at, const char *end, struct unit *unit) {
                  "an object holds its code for kernels in format version %" G_GUINT64_FORMAT
                  ", and this hdcc reads version %d",
                  header->version, UNIT_VERSION);
-        remedy("compile all objects and static libraries with the hdcc that links them");
+        remedy("link with an hdcc that is at least as new as the one that compiled it");
         return false;
     }
     if (room < sizeof *header || header->index_bytes > room - sizeof *header ||
@@ -68,7 +72,7 @@ static GPtrArray *list_in(GHashTable *map, const void *key) {
 
 // `taken` and `assumed` get a name and a value for each entry of their kind.
 static bool read_index(const struct program *program, struct unit *unit, GPtrArray *taken, GPtrArray *assumed) {
-    unit->deferred = list_new();
+    unit->deferred = map_new();
     unit->targets = g_string_new(NULL);
     for (const char *at = unit->index, *end = unit->bitcode; at < end;) {
         const char *name_end = memchr(at, 0, (size_t)(end - at));
@@ -79,11 +83,13 @@ static bool read_index(const struct program *program, struct unit *unit, GPtrArr
         at = value_end + 1;
         if (entry.kind == ENTRY_TARGET) g_string_append_printf(unit->targets, "%s,", name);
         else if (entry.kind == ENTRY_DEFERRED)
-            list_add(unit->deferred, GSIZE_TO_POINTER(g_ascii_strtoull(name, NULL, 10)));
+            map_put(unit->deferred, GSIZE_TO_POINTER(g_ascii_strtoull(name, NULL, 10)), (void *)entry.value);
         else if (entry.kind == ENTRY_TAKEN) list_add(taken, name), list_add(taken, entry.value);
         else if (entry.kind == ENTRY_ASSUMED) list_add(assumed, name), list_add(assumed, entry.value);
-        else list_add(list_in(program->definitions, name), g_memdup2(&entry, sizeof entry));
-        if (entry.kind != ENTRY_TAKEN || source_name(name) == name) continue;
+        else if (entry.kind == ENTRY_STRONG || entry.kind == ENTRY_WEAK || entry.kind == ENTRY_COMMON)
+            list_add(list_in(program->definitions, name), g_memdup2(&entry, sizeof entry));
+        else return refuse_damaged();
+        if (entry.kind != ENTRY_TAKEN || !is_qualified(name)) continue;
         entry.kind = ENTRY_STRONG;
         list_add(list_in(program->definitions, name), g_memdup2(&entry, sizeof entry));
     }

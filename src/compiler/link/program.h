@@ -6,7 +6,7 @@
 struct unit {
     struct unit_header header;
     const char *id, *index, *bitcode;
-    GPtrArray *deferred; // the numbers of its kernels, as pointers
+    GHashTable *deferred; // by the number of each such kernel, its launcher_terms
     GString *targets;    // separated by commas
     bool is_repeated;    // another object has the same unit
 };
@@ -18,6 +18,9 @@ struct program {
     GHashTable *symbols;     // as read_symbols gives them
     GString *targets;        // those of every unit, each with a comma after it
 };
+
+// Whether a unit's bitcode is as it was written. Reports it if not.
+bool check_bitcode(const struct unit *unit);
 
 // Gives false after reporting an error. If no kernel is deferred, `units` is empty.
 bool read_program(const char *path, struct program *program);
