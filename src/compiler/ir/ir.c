@@ -20,6 +20,12 @@ LLVMValueRef ir_next_in_function(LLVMValueRef instruction) {
 
 LLVMValueRef ir_next_phi(LLVMValueRef phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
 
+LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block) {
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
+    return first;
+}
+
 static void handle_fatal_error(const char *cause) { internal_error("LLVM could not go on: %s", cause); }
 
 // A warning, such as that a loop was not unrolled, would speak of code that the user never wrote.
@@ -196,6 +202,10 @@ GPtrArray *ir_named_metadata(LLVMModuleRef module, const char *name) {
 }
 
 unsigned ir_metadata_kind(const char *name) { return LLVMGetMDKindIDInContext(ir_context(), name, strlen(name)); }
+
+void ir_mark(LLVMValueRef instruction, const char *name) {
+    LLVMSetMetadata(instruction, ir_metadata_kind(name), LLVMMDNodeInContext(ir_context(), NULL, 0));
+}
 
 unsigned ir_attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
 

@@ -30,6 +30,7 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
 LLVMValueRef ir_first_in_function(LLVMValueRef function);
 LLVMValueRef ir_next_in_function(LLVMValueRef instruction);
 LLVMValueRef ir_next_phi(LLVMValueRef phi);
+LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block);
 
 // Every module lives in this one context, so types and plain constants are shared between them.
 LLVMContextRef ir_context(void);
@@ -89,6 +90,8 @@ uint64_t ir_alloca_bytes(LLVMValueRef alloca);
 
 GPtrArray *ir_named_metadata(LLVMModuleRef module, const char *name);
 unsigned ir_metadata_kind(const char *name);
+// Attaches empty metadata of that name.
+void ir_mark(LLVMValueRef instruction, const char *name);
 LLVMAttributeRef ir_attribute(const char *name, uint64_t value);
 unsigned ir_attribute_kind(const char *name);
 // `names` holds attributes without values, separated by spaces.

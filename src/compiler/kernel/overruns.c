@@ -34,7 +34,7 @@ void hold_overruns(LLVMValueRef function) {
     ir_foreach_in_function(load, function) {
         if (!reads_table(load)) continue;
         LLVMSetVolatile(load, true);
-        LLVMSetMetadata(load, mark, LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
+        ir_mark(load, OVERRUN_HOLD);
     }
     ir_run_function_passes(function, "sccp,unreachableblockelim", NULL);
     ir_foreach_in_function(access, function) {

@@ -43,12 +43,6 @@ static void set_word(LLVMBuilderRef builder, const struct entry *entry, unsigned
     ir_store(builder, value, frame_at(builder, entry, 8 * word), 8);
 }
 
-static LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
-    LLVMValueRef first = LLVMGetFirstInstruction(block);
-    while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
-    return first;
-}
-
 // The header keeps its loop's two words up to date. Nothing inside the loop writes them.
 static void count_iterations(const struct entry *entry, const Cfg *cfg, const struct cfg_loop *loop, unsigned rank) {
     LLVMBasicBlockRef header = loop->header->block;
@@ -59,7 +53,7 @@ static void count_iterations(const struct entry *entry, const Cfg *cfg, const st
         const struct cfg_block *from = cfg_find(cfg, LLVMGetInstructionParent(branch));
         ir_add_incoming(repeats, ir_i64(from && cfg_loop_holds(loop, from) ? -1 : 0), LLVMGetInstructionParent(branch));
     }
-    LLVMPositionBuilderBefore(builder, first_after_phis(header));
+    LLVMPositionBuilderBefore(builder, ir_first_after_phis(header));
     LLVMValueRef count = ir_load(builder, ir_int(64), frame_at(builder, entry, 8 * (word + 1)), 8);
     set_word(builder, entry, word, ir_i64(rank));
     set_word(builder, entry, word + 1, LLVMBuildAnd(builder, LLVMBuildAdd(builder, count, ir_i64(1), ""), repeats, ""));
@@ -131,7 +125,7 @@ static void keep_across_stops(const struct entry *entry, const Cfg *cfg, LLVMVal
         }
     if (!offset) return;
     g_auto(LLVMBuilderRef) builder =
-        ir_builder_before(ir_is(value, LLVMPHI) ? first_after_phis(home->block) : LLVMGetNextInstruction(value));
+        ir_builder_before(ir_is(value, LLVMPHI) ? ir_first_after_phis(home->block) : LLVMGetNextInstruction(value));
     LLVMSetCurrentDebugLocation2(builder, NULL);
     ir_store(builder, value, frame_at(builder, entry, offset), 8);
 }

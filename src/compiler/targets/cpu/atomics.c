@@ -83,12 +83,11 @@ void mark_final_additions(LLVMValueRef thread, const struct kernel *kernel) {
         }
     each(struct cfg_block *, block, followed)
         if (set_add(is_followed, block)) g_ptr_array_extend(followed, block->predecessors, NULL, NULL);
-    LLVMValueRef mark = LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0));
     each(struct cfg_block *, block, cfg->blocks) {
         if (set_has(is_followed, block) || set_has(ends_early, block->block)) continue;
         LLVMValueRef last = LLVMGetLastInstruction(block->block);
         for (; last && !may_observe(last); last = LLVMGetPreviousInstruction(last))
-            if (is_blind_addition(last)) LLVMSetMetadata(last, ir_metadata_kind(FINAL_MARK), mark);
+            if (is_blind_addition(last)) ir_mark(last, FINAL_MARK);
     }
 }
 

@@ -31,9 +31,7 @@ static bool heads_loop_with_barrier(const Cfg *cfg, const struct cfg_block *head
 }
 
 static bool only_returns(const struct cfg_block *block) {
-    LLVMValueRef first = LLVMGetFirstInstruction(block->block);
-    while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
-    return ir_is(first, LLVMRet);
+    return ir_is(ir_first_after_phis(block->block), LLVMRet);
 }
 
 static bool follows_choice(const struct cfg_block *block, const Agreement *agreement, GHashTable *cut) {

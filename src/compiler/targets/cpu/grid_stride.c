@@ -242,8 +242,7 @@ static void copy_in_step(const struct candidate *loop, GPtrArray *chain) {
     ir_add_incoming(offset, LLVMBuildAdd(builder, offset, step, ""), latch);
     LLVMPositionBuilderBefore(builder, branch);
     LLVMSetCondition(branch, build_test_for_all(builder, loop, chain, copies, offset));
-    while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
-    LLVMPositionBuilderBefore(builder, first);
+    LLVMPositionBuilderBefore(builder, ir_first_after_phis(header));
     ir_replace(map_get(copies, loop->counter), LLVMBuildAdd(builder, loop->start, offset, "counter"));
     pause_between_turns(header, loop->before, latch);
     ir_prune(thread);

@@ -42,9 +42,7 @@ void replace_distant_uses(LLVMValueRef value, LLVMValueRef (*replacement)(LLVMBu
             LLVMBasicBlockRef block = block_of_use(user, k);
             if (LLVMGetOperand(user, k) != value || block == LLVMGetInstructionParent(value)) continue;
             if (!map_get(by_block, block)) {
-                LLVMValueRef first = LLVMGetFirstInstruction(block);
-                while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
-                g_auto(LLVMBuilderRef) builder = ir_builder_before(first);
+                g_auto(LLVMBuilderRef) builder = ir_builder_before(ir_first_after_phis(block));
                 map_put(by_block, block, replacement(builder, context));
             }
             LLVMSetOperand(user, k, map_get(by_block, block));

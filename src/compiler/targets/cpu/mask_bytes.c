@@ -25,7 +25,7 @@ static LLVMValueRef to_mask(LLVMBuilderRef builder, LLVMValueRef bytes) {
 
 static void replace_phi(LLVMValueRef phi) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(phi);
-    LLVMValueRef bytes = LLVMBuildPhi(builder, bytes_type(phi), ""), first = phi;
+    LLVMValueRef bytes = LLVMBuildPhi(builder, bytes_type(phi), "");
     g_autoptr(GHashTable) by_block = map_new();
     for (unsigned k = 0; k < LLVMCountIncoming(phi); k++) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, k);
@@ -33,8 +33,7 @@ static void replace_phi(LLVMValueRef phi) {
             map_put(by_block, from, to_bytes(LLVMGetIncomingValue(phi, k), LLVMGetBasicBlockTerminator(from)));
         ir_add_incoming(bytes, map_get(by_block, from), from);
     }
-    while (ir_is(first, LLVMPHI)) first = LLVMGetNextInstruction(first);
-    LLVMPositionBuilderBefore(builder, first);
+    LLVMPositionBuilderBefore(builder, ir_first_after_phis(LLVMGetInstructionParent(phi)));
     ir_replace(phi, to_mask(builder, bytes));
 }
 

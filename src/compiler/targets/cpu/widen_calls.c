@@ -111,9 +111,8 @@ bool widen_lane_call(struct widener *widener, LLVMValueRef old, struct wide *res
 // Each is overloaded on its operands' type, and those with a flag take it last, as a scalar.
 static const char *const lanewise_intrinsics =
     " abs bitreverse bswap ceil copysign ctlz ctpop cttz fabs floor fma fmuladd fshl fshr is.fpclass maximum maximumnum"
-    " maxnum minimum minimumnum minnum nearbyint rint round roundeven sadd.sat smax smin sqrt ssub.sat trunc uadd.sat "
-    "umax"
-    " umin usub.sat ";
+    " maxnum minimum minimumnum minnum nearbyint rint round roundeven sadd.sat smax smin sqrt ssub.sat trunc uadd.sat"
+    " umax umin usub.sat ";
 
 static const char *const vector_maths =
     " cos exp log pow sin "

@@ -156,10 +156,7 @@ static LLVMValueRef access_scattered(struct widener *widener, const struct acces
     LLVMValueRef loaded = call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather",
                                       pointers, value, mask_vector(widener));
     if (is_column)
-        LLVMSetMetadata(value ? LLVMGetLastInstruction(LLVMGetInsertBlock(widener->builder))
-                              : LLVMGetOperand(loaded, 0),
-                        ir_metadata_kind(CPU_COLUMN),
-                        LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
+        ir_mark(value ? LLVMGetLastInstruction(LLVMGetInsertBlock(widener->builder)) : LLVMGetOperand(loaded, 0), CPU_COLUMN);
     return loaded;
 }
 
