@@ -29,7 +29,8 @@ static int find_holder(struct dl_phdr_info *module, size_t bytes, void *context)
 static void warn_if_defined(const void *function, const char *library) {
     Dl_info other;
     const ElfW(Sym) *symbol = NULL;
-    if (!dladdr1(function, &other, (void **)&symbol, RTLD_DL_SYMENT) || !symbol || symbol->st_shndx == SHN_UNDEF) return;
+    if (!dladdr1(function, &other, (void **)&symbol, RTLD_DL_SYMENT) || !symbol || symbol->st_shndx == SHN_UNDEF)
+        return;
     (void)fprintf(stderr,
                   "heddle: warning: host code in %s calls the '%s' of %s, but its kernels call its own; rename one, or "
                   "link the library with -Wl,-Bsymbolic-functions\n",

@@ -69,8 +69,7 @@ LLVMMetadataRef ir_parent_scope(LLVMMetadataRef scope) { return LLVMValueAsMetad
 
 LLVMMetadataRef ir_subprogram_of(LLVMMetadataRef location) {
     LLVMMetadataRef scope = LLVMDILocationGetScope(location);
-    while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
-        scope = ir_parent_scope(scope);
+    while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind) scope = ir_parent_scope(scope);
     return scope;
 }
 

@@ -148,7 +148,8 @@ static void separate_returns(LLVMValueRef function) {
     ir_foreach_block(block, function) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         if (!ir_is(terminator, LLVMRet) || is_clangs_return(block) ||
- ir_is_numbered(LLVMGetBasicBlockName(block), "hd.return")) continue;
+            ir_is_numbered(LLVMGetBasicBlockName(block), "hd.return"))
+            continue;
         g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "hd.return"));
         ir_insert_copy(builder, terminator);
         ir_jump_instead(terminator, LLVMGetInsertBlock(builder));

@@ -81,7 +81,8 @@ static struct variable *add_variable(GString *facts, struct variable *of) {
                             NUMBER(alignment),
                             NUMBER(offset),
                             {NOT_FOR_TARGETS(address[0])},
-                            NOT_FOR_TARGETS(writes)};
+                            NOT_FOR_TARGETS(writes),
+                            NOT_FOR_TARGETS(remedy)};
     return of;
 }
 
@@ -135,6 +136,7 @@ static void add_kernel(GString *facts, const struct kernel *of) {
                           NUMBER(argument_bytes),
                           NUMBER(result_bytes),
                           NUMBER(shared_bytes),
+                          NUMBER(collective_bytes),
                           NUMBER(argument_alignment),
                           NUMBER(result_alignment),
                           add_reduction(facts, of->sized_at_launch),

@@ -110,7 +110,8 @@ static void describe_unit(const struct finisher *finisher, const struct loaded_u
     if (descriptors->len) register_kernels(finisher->host, descriptors, (unsigned)loaded->unit->header.warp_size);
 }
 
-GPtrArray *finish_kernels(const struct gathering *gathering, const struct settings *settings, bool is_shared_library, const char *folder) {
+GPtrArray *finish_kernels(const struct gathering *gathering, const struct settings *settings, bool is_shared_library,
+                          const char *folder) {
     g_autoptr(GPtrArray) interposable = is_shared_library ? interposable_functions(gathering) : list_new();
     struct extraction extraction = {.kernels = list_new(), .device = merge_units(gathering), .taken = gathering->taken};
     struct finisher finisher = {folder, new_module_like(extraction.device), {0}, map_new(), map_new(), list_new()};

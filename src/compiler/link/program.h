@@ -7,8 +7,8 @@ struct unit {
     struct unit_header header;
     const char *id, *index, *bitcode;
     GHashTable *deferred; // by the number of each such kernel, its launcher_terms
-    GString *targets;    // separated by commas
-    bool is_repeated;    // another object has the same unit
+    GString *targets;     // separated by commas
+    bool is_repeated;     // another object has the same unit
 };
 
 struct program {

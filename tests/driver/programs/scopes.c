@@ -27,9 +27,7 @@ static void jump_in_and_back(int way) {
         if (!kept && (kept = &one)) goto again;
     }
     switch (way) {
-    case 0:;
-        int two[1];
-        __attribute__((fallthrough));
+    case 0:; int two[1]; __attribute__((fallthrough));
     default: two[0] = 2, add(two);
     }
 }

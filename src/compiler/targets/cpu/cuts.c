@@ -30,9 +30,7 @@ static bool heads_loop_with_barrier(const Cfg *cfg, const struct cfg_block *head
     return false;
 }
 
-static bool only_returns(const struct cfg_block *block) {
-    return ir_is(ir_first_after_phis(block->block), LLVMRet);
-}
+static bool only_returns(const struct cfg_block *block) { return ir_is(ir_first_after_phis(block->block), LLVMRet); }
 
 static bool follows_choice(const struct cfg_block *block, const Agreement *agreement, GHashTable *cut) {
     each(struct cfg_block *, from, block->predecessors)

@@ -156,7 +156,8 @@ static LLVMValueRef access_scattered(struct widener *widener, const struct acces
     LLVMValueRef loaded = call_masked(widener->builder, access, value ? "llvm.masked.scatter" : "llvm.masked.gather",
                                       pointers, value, mask_vector(widener));
     if (is_column)
-        ir_mark(value ? LLVMGetLastInstruction(LLVMGetInsertBlock(widener->builder)) : LLVMGetOperand(loaded, 0), CPU_COLUMN);
+        ir_mark(value ? LLVMGetLastInstruction(LLVMGetInsertBlock(widener->builder)) : LLVMGetOperand(loaded, 0),
+                CPU_COLUMN);
     return loaded;
 }
 
