@@ -37,7 +37,8 @@ static void mark_constant(LLVMValueRef function, unsigned parameter, uint64_t by
 
 static LLVMValueRef instantiate(const struct generator *generator, const struct copy *copy, const char *name,
                                 struct form form) {
-    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, name), function = declare_without_plan(callee, "hd.vectors");
+    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, name),
+                 function = declare_without_plan(callee, "hd.vectors");
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));
     forward_to(builder, callee, build_plan(copy->kernel, generator->module, form, generator->warp_size, NULL, NULL));
     mark_constant(function, PARAMETER_ARGUMENTS, copy->kernel->argument_bytes, copy->kernel->argument_alignment);
@@ -67,6 +68,7 @@ struct copy *plan_copy(const struct generator *generator, const struct kernel *k
     *copy = (struct copy){.kernel = kernel, .isa = isa, .number = number};
     LLVMValueRef thread = kernel_part(kernel, generator->module, PART_THREAD);
     copy->is_huge = is_huge(thread);
+    copy->has_many_cases = has_many_cases(thread);
     copy->may_stream = number != HD_CPU_BASELINE && !copy->is_huge && may_stream(thread);
     copy->has_steady_cost = has_steady_cost(thread);
     copy->is_formula = isa->has_fma && is_one_long_formula(kernel, thread);
@@ -140,7 +142,8 @@ static LLVMValueRef build_entry(const struct generator *generator, const struct 
     const struct kernel *kernel = copy->kernel;
     g_autofree char *name =
         g_strdup_printf("%s.kernel.%u.%s%s", kernel->function, kernel->place.line, copy->isa->name, suffix);
-    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, callee_name), function = declare_without_plan(callee, name);
+    LLVMValueRef callee = LLVMGetNamedFunction(generator->module, callee_name),
+                 function = declare_without_plan(callee, name);
     compile_for_isa(function, copy->isa);
     mark_constant(function, 0, kernel->argument_bytes, kernel->argument_alignment);
     g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, "entry"));

@@ -20,7 +20,7 @@ struct copy {
     LLVMValueRef vectors[MAX_FORMS], combine_one; // first for one thread, then vectorised
     uint64_t frame_bytes, frame_bytes_per_thread;
     uint64_t tally_bytes; // these follow the frames of the largest block
-    bool is_huge, is_fallback, is_formula, may_stream, has_steady_cost, is_scalar;
+    bool is_huge, has_many_cases, is_fallback, is_formula, may_stream, has_steady_cost, is_scalar;
     int64_t scalar_row_limit; // rows shorter than this may run faster as scalar code
     const char *entry;        // the name of hd_cpu_copy.run
 };

@@ -18,6 +18,7 @@ enum { LONGEST_BLOCK = 250, INTERLEAVED_BLOCK = 20 };
 
 // What a copy gets in place of default<O2>, or NULL. Its threads were optimised before they were vectorised.
 static const char *brief_pipeline(const struct copy *copy) {
+    if (copy->has_many_cases) return "sroa,early-cse,simplifycfg,adce";
     if (copy->is_huge) return "sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,adce";
     if (!copy->is_fallback) return NULL;
     return "sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm)," INSTCOMBINE ",simplifycfg,adce";
@@ -51,7 +52,8 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     if (brief_pipeline(copy)) ir_run_function_passes(function, brief_pipeline(copy), machine);
     if (copy->is_scalar && copy->isa->has_fma && pack_sums(function, copy->isa->vector_bytes))
         ir_run_function_passes(function, "adce,loop-mssa(licm)", machine);
-    if (lower_permutes(function, copy->isa)) ir_run_function_passes(function, INSTCOMBINE, machine);
+    if (lower_permutes(function, copy->isa) && !copy->has_many_cases)
+        ir_run_function_passes(function, INSTCOMBINE, machine);
     // What only the masked copy of a branch needs was worked out before the test for whether all lanes are on.
     if (copy->kernel->kind == HD_KERNEL_LAUNCH && !brief_pipeline(copy))
         ir_run_function_passes(function, "sink", machine);
@@ -60,7 +62,8 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     store_in_ascending_order(function, copy->isa->vector_bytes);
     ir_cut_long_blocks(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
     // Nothing else keeps the code generator from hoisting every constant.
-    if (ir_is_enormous(function)) ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
+    if (copy->has_many_cases || ir_is_enormous(function))
+        ir_add_attributes(function, LLVMAttributeFunctionIndex, "optnone noinline");
     if (copy->isa->has_mask_registers) return;
     lower_mask_bits(function);
     keep_masks_as_words(function, copy->isa->vector_bytes);

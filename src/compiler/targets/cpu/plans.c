@@ -12,10 +12,20 @@
 enum {
     NARROW_INSTRUCTIONS = 1000, // a thread this long has enough to overlap, and would only spill more
     FORMULA_INSTRUCTIONS = 300,
+    MOST_CASES = 400, // with AVX2 and all passes, 250 calls took 0.2 s more than scalar code, and 750 took 1.3 s more
     SHUFFLED_WORDS = 4,
     COMMON_ROW = 16,  // the one row length below the width that gets code even if it is not a constant
     SHORTEST_ROW = 8, // a shorter one would leave lanes off in every register
 };
+
+bool has_many_cases(LLVMValueRef thread) {
+    unsigned cases = 0;
+    ir_foreach_block(block, thread) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        if (ir_is(terminator, LLVMSwitch)) cases = MAX(cases, LLVMGetNumSuccessors(terminator));
+    }
+    return cases > MOST_CASES;
+}
 
 // The extent of a loop of an hd_for; 0 if it is not known, or empty.
 static int64_t known_loop_extent(const struct kernel *kernel, unsigned loop) {

@@ -13,8 +13,13 @@ struct form {
     bool needs_short_grid;
 };
 
+// Whether it has a switch of hundreds of cases, as a call through a pointer may be. That becomes branches on one value,
+// for which instcombine and the allocation of registers take quadratic time.
+bool has_many_cases(LLVMValueRef thread);
 // The time that LLVM takes grows faster than a function does, so a huge kernel gets fewer copies and fewer passes.
-static inline bool is_huge(LLVMValueRef thread) { return ir_instruction_count(thread) > 3000; }
+static inline bool is_huge(LLVMValueRef thread) {
+    return ir_instruction_count(thread) > 3000 || has_many_cases(thread);
+}
 
 // 1 if an hd_for's innermost loop is so short that each lane runs all of it, and the next loop gives the lanes; else 0.
 unsigned serial_loops(const struct kernel *kernel);
