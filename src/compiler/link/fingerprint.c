@@ -143,7 +143,7 @@ static void add_kernel(GString *facts, const struct kernel *of) {
                           NUMBER(delivers),
                           NUMBER(gives_value),
                           NUMBER(prints),
-                          NUMBER(is_of_library),
+                          add_name(facts, of->algorithm),
                           NUMBER(order_matters),
                           NOT_FOR_TARGETS(number),
                           NUMBER(warp_size),
@@ -172,6 +172,7 @@ static void add_settings(GString *facts, const struct settings *of) {
                             NOT_IN_THE_CODE(report),
                             NOT_FOR_TARGETS(marks_lifetimes),
                             NUMBER(is_own_library),
+                            NOT_IN_THE_CODE(algorithm_stem),
                             NOT_IN_THE_CODE(stem),
                             NOT_IN_THE_CODE(children)};
 }
