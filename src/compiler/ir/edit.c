@@ -29,7 +29,7 @@ void ir_redirect(LLVMValueRef terminator, LLVMBasicBlockRef from, LLVMBasicBlock
         if (LLVMGetSuccessor(terminator, k) == from) LLVMSetSuccessor(terminator, k, to);
 }
 
-void ir_end_with_unreachable(LLVMBasicBlockRef block) {
+static void end_with_unreachable(LLVMBasicBlockRef block) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     g_auto(LLVMBuilderRef) builder = ir_builder_before(terminator);
     LLVMBuildUnreachable(builder);
@@ -42,7 +42,7 @@ static void delete_blocks(GPtrArray *blocks) {
         ir_foreach_instruction(instruction, block)
             if (LLVMGetFirstUse(instruction))
                 LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
-        ir_end_with_unreachable(block);
+        end_with_unreachable(block);
     }
     each(LLVMBasicBlockRef, block, blocks) LLVMDeleteBasicBlock(block);
 }

@@ -12,7 +12,6 @@ void ir_replace_calls(LLVMModuleRef module, const char *name, LLVMValueRef value
 void ir_jump_instead(LLVMValueRef terminator, LLVMBasicBlockRef target);
 // Does that to a conditional branch on a constant.
 void ir_fold_branch(LLVMValueRef terminator);
-void ir_end_with_unreachable(LLVMBasicBlockRef block);
 void ir_redirect(LLVMValueRef terminator, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 // Folds branches on constants, deletes unreachable blocks, and drops the phi operands of edges that are gone.
 void ir_prune(LLVMValueRef function);

@@ -79,7 +79,7 @@ LLVMValueRef build_run(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride
                       : LLVMBuildAdd(builder, build_splat(builder, base, count), steps, "");
 }
 
-LLVMValueRef vector_from_bases(struct widener *widener, LLVMValueRef old) {
+static LLVMValueRef vector_from_bases(struct widener *widener, LLVMValueRef old) {
     struct shape shape = shape_of(widener->shapes, old);
     if (!is_simple_type(LLVMTypeOf(old)) && !shape.is_grouped) return splat_members(widener, scalar_of(widener, old));
     LLVMValueRef runs[MAX_GROUPS];

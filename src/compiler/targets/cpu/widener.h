@@ -41,7 +41,6 @@ LLVMValueRef scalar_of(const struct widener *widener, LLVMValueRef old);
 // NULL if the value is affine for certain.
 LLVMValueRef guard_of(const struct widener *widener, LLVMValueRef old);
 LLVMValueRef vector_of(struct widener *widener, LLVMValueRef old);
-LLVMValueRef vector_from_bases(struct widener *widener, LLVMValueRef old);
 // The vector base, base + stride, …
 LLVMValueRef build_run(LLVMBuilderRef builder, LLVMValueRef base, int64_t stride, unsigned count);
 // base + stride * lanes, for an integer or a pointer. `lanes` is an i64.
