@@ -4,13 +4,14 @@
 . "$(dirname "$0")/../support/driver.sh"
 
 is_silent quick_hdcc -O2 -fstack-usage "$programs/scopes.c" -o scopes
-prints 4233 ./scopes
-succeeds awk '/two_buffers/ && $2 > 4096 && $2 < 8192 { found = 1 } END { exit !found }' scopes.su
+prints 24233 ./scopes
+succeeds cat scopes.su
+said 'two_buffers[[:space:]]+4[0-9]{3}[[:space:]]'
 
 echo 'int main(void) { return 0; }' >empty.c
 succeeds hdcc -fsanitize=address empty.c -o empty
 ./empty || skip "Programs built with -fsanitize=address do not start on this system."
 is_silent quick_hdcc -fsanitize=address "$programs/scopes.c" -o scopes
-prints 4233 ./scopes
+prints 24233 ./scopes
 is_refused ./scopes late
 said stack-use-after-scope

@@ -45,9 +45,21 @@ static void leave_in_every_way(void) {
     }
 }
 
+static void keep_through_loop(int round) {
+    if (round) {
+        int cell[1];
+        while (1) {
+            if (round > 1) add(cell);
+            if (round == 1) cell[0] = 10000;
+            if (++round == 4) break;
+        }
+    }
+}
+
 int main(int count, char **arguments) {
     jump_in_and_back(count);
     leave_in_every_way();
+    keep_through_loop(count);
     int *gone;
     {
         int cells[2] = {1000, 2000};
