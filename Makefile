@@ -29,6 +29,7 @@ TARGETS ?=
 PREFIX ?= /usr/local
 
 build = scripts/build "$(BUILD)" $(JOBS)
+ctest = scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
 cross_build = scripts/build "$(BUILD)/aarch64-linux-gnu" $(JOBS)
 cross_flags = --toolchain=cmake/aarch64-linux-gnu.cmake "-DHEDDLE_HDCC=$$(realpath "$(BUILD)/bin/hdcc")" $(CMAKE_FLAGS)
 
@@ -57,15 +58,17 @@ demo: all
 test:
 	@scripts/install-packages build test bench
 	@$(build) "all tests" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
-	@scripts/with-tools ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+	@$(ctest) $(CTEST_FLAGS)
 
 test-opencl:
 	@scripts/install-peers intel pocl
 	@$(MAKE) --no-print-directory test CTEST_FLAGS="-C Thorough -L opencl $(CTEST_FLAGS)"
 
 test-hip:
+	@scripts/install-packages build test
 	@scripts/install-peers hip
-	@$(MAKE) --no-print-directory test CTEST_FLAGS="-C Thorough -L hip $(CTEST_FLAGS)"
+	@$(build) "all hip_tests" -DHEDDLE_TESTS=ON $(CMAKE_FLAGS)
+	@$(ctest) -C Thorough -L hip $(CTEST_FLAGS)
 
 results = $(BUILD)/bench/cpu-results
 

@@ -8,7 +8,11 @@ target_include_directories(heddle_hip_stand_in PRIVATE "${PROJECT_SOURCE_DIR}/sr
 target_link_libraries(heddle_hip_stand_in PRIVATE heddle_runtime_settings PkgConfig::GLIB m ${CMAKE_DL_LIBS})
 set_target_properties(heddle_hip_stand_in PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 6
                                                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/stand-in")
-add_dependencies(tests heddle_hip_stand_in heddle-info heddle-random)
+
+# The tests build their own kernels, so this is all that `make test-hip` needs.
+add_custom_target(hip_tests)
+add_dependencies(hip_tests heddle_hip_stand_in heddle-info heddle-random test-hip-headers)
+add_dependencies(tests hip_tests)
 
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(algorithms "${CMAKE_CURRENT_BINARY_DIR}/algorithms")
@@ -39,17 +43,15 @@ if(HEDDLE_HIP_INCLUDE)
   target_include_directories(test-hip-headers SYSTEM PRIVATE "${HEDDLE_HIP_INCLUDE}")
 endif()
 target_link_libraries(test-hip-headers PRIVATE heddle_runtime_settings)
-add_dependencies(tests test-hip-headers)
 hip_test(headers COMMAND test-hip-headers)
 hip_test(real-runtime COMMAND sh "${here}/real_runtime.sh" "${HEDDLE_PEERS}/hip/lib")
 
 # These always run for that chip. They are the quicker ones, and call none of the library's algorithms.
-set(quick_gfx90a aggregates barriers block_loops capture_globals eval for_ranges histograms linked_calls memory_spaces
-                 packing participation_branches reduce_edges shuffles strings struct_arrays tiles)
-set(quick_gfx942 assert atomics callable_kernels control_flow for_nests idle_lanes index_edges participation_loops
-                 private_arrays process_life queues reduce_arrays shared_memory)
-set(quick_gfx1100 atomic_sums capture_locals for_unmerged integers math_builtins math_exact odd_types printf
-                  private_variables reduce_with sides votes wrong_arguments)
+set(quick_gfx90a aggregates barriers eval for_ranges histograms linked_calls memory_spaces packing participation_branches
+                 reduce_edges shuffles strings)
+set(quick_gfx942 assert atomics capture_globals for_nests idle_lanes participation_loops private_arrays process_life
+                 queues reduce_arrays shared_memory)
+set(quick_gfx1100 atomic_sums capture_locals math_builtins math_exact odd_types printf sides struct_arrays tiles votes)
 
 set(chips gfx90a gfx942 gfx1100)
 foreach(chip IN LISTS chips)

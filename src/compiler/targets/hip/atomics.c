@@ -25,7 +25,7 @@ static void forget_memory_after(LLVMValueRef atomic) {
     LLVMBuildCall2(builder, type, nothing, NULL, 0, "");
 }
 
-// The optimiser has already marked such loads. The code generator marks again those that still are.
+// The optimiser has already marked the loads that may use that cache. The code generator finds those that still may.
 static void clear_unwritten_marks(LLVMValueRef entry) {
     unsigned kind = ir_metadata_kind("amdgpu.noclobber");
     ir_foreach_in_function(load, entry)
