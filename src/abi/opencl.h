@@ -27,6 +27,7 @@ enum hd_opencl_specialisation {
     HD_OPENCL_RUN_ALONE = 2, // the work-group is one work-item, which runs all the block's tiles
 };
 
+// With neither of the flags about its work-group, an entry point uses only global ids, so any shape will do.
 enum hd_opencl_flag {
     HD_OPENCL_KEEPS_SHAPE = 1, // its work-group is hd_gpu_call.block, and not one padded row
     HD_OPENCL_SHUFFLES = 2,    // it has HD_OPENCL_SHUFFLE_IN_MEMORY

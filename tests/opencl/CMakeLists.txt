@@ -54,8 +54,10 @@ opencl_test(opencl/several-pocl pocl SLOW SETTINGS "POCL_DEVICES=cpu cpu" COMMAN
 opencl_test(opencl/several-pocl-svm pocl SLOW SETTINGS "POCL_DEVICES=cpu cpu" DISGUISE SVM=atomic
             COMMAND ${program}-several)
 
-# The device tests that depend on the warp size, with narrower warps. Intel's runtime has no sub-groups of 2.
-set(quick essentials-16 shuffles-16 participation_loops-8 reduce_tree-8 selection-8 votes-1)
+# The device tests that depend on the warp size, with narrower warps.
+set(build_and_run "${CMAKE_CURRENT_SOURCE_DIR}/build-and-run" "${HEDDLE_HDCC}")
+set(flags -D_GNU_SOURCE "-I${CMAKE_CURRENT_SOURCE_DIR}/../support" --hd-targets=opencl --hd-cpu-isa=baseline)
+set(quick essentials-16 shuffles-16 participation_loops-8 reduce_tree-8 selection-8)
 foreach(name barriers collectives essentials histograms packing participation_branches participation_loops reduce_launch
              reduce_tree selection shuffles thread_ids votes warp_idioms)
   get_property(arguments GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name})
@@ -65,8 +67,14 @@ foreach(name barriers collectives essentials histograms packing participation_br
       set(pace "")
     endif()
     opencl_test(device/${name}-opencl-warp${size} intel ${pace}
-                COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/build-and-run" "${HEDDLE_HDCC}" ${program}-${name}-warp${size}
-                        -D_GNU_SOURCE "-I${CMAKE_CURRENT_SOURCE_DIR}/../support" --hd-targets=opencl
-                        --hd-warp-size=${size} --hd-cpu-isa=baseline ${arguments})
+                COMMAND ${build_and_run} ${program}-${name}-warp${size} ${flags} --hd-warp-size=${size} ${arguments})
   endforeach()
 endforeach()
+
+# Warps of one lane need no sub-groups, and Intel's runtime has none of 2.
+get_property(votes GLOBAL PROPERTY HEDDLE_DEVICE_TEST_votes)
+opencl_test(opencl/without-sub-groups intel DISGUISE HIDES=cl_intel_required_subgroup_size
+            COMMAND ${build_and_run} ${program}-without-sub-groups ${flags} --hd-warp-size=1 ${votes})
+opencl_test(opencl/missing-size intel COMMAND ${build_and_run} ${program}-missing-size ${flags} --hd-warp-size=2 ${votes})
+set_tests_properties(opencl/missing-size PROPERTIES
+                     PASS_REGULAR_EXPRESSION "votes.c:.*sub-groups of 2 work-items.*build with --hd-warp-size=32")

@@ -18,33 +18,6 @@ LLVMValueRef address_as_integer(LLVMBuilderRef builder, LLVMValueRef pointer) {
     return LLVMBuildPtrToInt(builder, pointer, ir_int(64), "");
 }
 
-static const char *mangled_scalar(LLVMTypeRef type) {
-    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
-        return LLVMGetTypeKind(type) == LLVMHalfTypeKind    ? "Dh"
-               : LLVMGetTypeKind(type) == LLVMFloatTypeKind ? "f"
-                                                            : "d";
-    return type == ir_int(1) ? "b" : type == ir_int(32) ? "i" : "l";
-}
-
-// A pointer points at what the call gives or, if that is no number, at what it takes last.
-LLVMValueRef call_builtin(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
-                          unsigned count) {
-    g_autoptr(GString) mangled = g_string_new(NULL);
-    g_string_printf(mangled, "_Z%zu__spirv_%s", strlen("__spirv_") + strlen(name), name);
-    for (unsigned k = 0; k < count; k++) {
-        LLVMTypeRef type = LLVMTypeOf(arguments[k]);
-        if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) {
-            g_string_append_printf(mangled, "PU3AS%u", storage_in(arguments[k]));
-            type = LLVMGetTypeKind(result) == LLVMIntegerTypeKind ? result : LLVMTypeOf(arguments[count - 1]);
-        }
-        g_string_append(mangled, mangled_scalar(type));
-    }
-    LLVMValueRef call = ir_call_named(builder, mangled->str, result, arguments, count);
-    LLVMSetFunctionCallConv(ir_callee(call), LLVMSPIRFUNCCallConv);
-    LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
-    return call;
-}
-
 static LLVMValueRef semantics_of(LLVMAtomicOrdering ordering) {
     int order = ordering == LLVMAtomicOrderingAcquire                  ? SPIRV_ACQUIRE
                 : ordering == LLVMAtomicOrderingRelease                ? SPIRV_RELEASE

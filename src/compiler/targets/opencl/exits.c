@@ -13,18 +13,6 @@ void end_bounds(LLVMValueRef entry) {
     ir_call(builder, marker, NULL, 0);
 }
 
-// Khronos's translator makes a function of this name LLVM's intrinsic, which takes no instruction. To any other reader
-// it is an empty function.
-LLVMValueRef build_side_effect(LLVMBuilderRef builder) {
-    LLVMValueRef call = ir_call_named(builder, "spirv.llvm_sideeffect", ir_void(), NULL, 0), function = ir_callee(call);
-    LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
-    if (!LLVMIsDeclaration(function)) return call;
-    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
-    g_auto(LLVMBuilderRef) body = ir_builder_at_end(ir_new_block(function, ""));
-    LLVMBuildRetVoid(body);
-    return call;
-}
-
 static void add_with_predecessors(GHashTable *ending, struct cfg_block *last) {
     g_autoptr(GPtrArray) found = list_new();
     list_add(found, last);

@@ -10,8 +10,6 @@
 
 // Puts that call at the start of an entry point that has none.
 void end_bounds(LLVMValueRef entry);
-// Builds what it comes to in the end.
-LLVMValueRef build_side_effect(LLVMBuilderRef builder);
 
 // That runtime does not vectorise a kernel with a loop that cannot end, and then aborts if it has a warp call.
 void open_endless_loops(LLVMValueRef function);

@@ -45,7 +45,10 @@ static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void
         *counter = ir_local(ir_current_function(builder), ir_int(32), "round");
         g_auto(LLVMBuilderRef) start = ir_builder_at_entry(ir_current_function(builder));
         LLVMBuildStore(start, ir_i32(0), *counter);
-        call_meeting(start, "hd_opencl_block_prepare_votes", ir_void(), NULL, 0);
+        LLVMValueRef place[3];
+        for (int axis = 0; axis < 3; axis++)
+            place[axis] = ask_for_id(start, LOCAL_ID, ir_int(64), IR_VALUES(ir_i32(axis)));
+        call_meeting(start, "hd_opencl_block_prepare_votes", ir_void(), place, 3);
     }
     LLVMValueRef round = LLVMBuildAdd(builder, ir_load_local(builder, *counter), ir_i32(1), "");
     LLVMBuildStore(builder, round, *counter);
@@ -55,15 +58,18 @@ static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void
     return answer;
 }
 
-static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef lane, unsigned lanes) {
+static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef source, unsigned lanes) {
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef whole = LLVMConstNull(type);
     value = LLVMBuildFreeze(builder, value, "");
-    lane = LLVMBuildFreeze(builder, lane, "");
+    source = LLVMBuildFreeze(builder, source, "");
+    LLVMValueRef warp = ask_for_id(builder, PRIMITIVE_WARP_IDX, ir_int(32), NULL, 0);
+    LLVMValueRef lane = ask_for_id(builder, PRIMITIVE_LANE, ir_int(32), NULL, 0);
     for (unsigned bit = 0; bit < LLVMGetIntTypeWidth(type); bit += 32) {
         LLVMValueRef shift = ir_constant(type, bit);
         LLVMValueRef word = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, value, shift, ""), ir_int(32), "");
-        word = call_meeting(builder, "hd_opencl_shuffle", ir_int(32), IR_VALUES(word, lane, ir_i32(lanes)));
+        word =
+            call_meeting(builder, "hd_opencl_shuffle", ir_int(32), IR_VALUES(word, source, ir_i32(lanes), warp, lane));
         word = LLVMBuildZExt(builder, word, type, "");
         whole = LLVMBuildOr(builder, LLVMBuildShl(builder, word, shift, ""), whole, "");
     }

@@ -61,8 +61,9 @@ static unsigned warp_size_of(const struct target_job *job) {
 }
 
 // Without sub-groups, a narrow row would only keep a driver's vectors short.
-static unsigned lanes_of(const struct target_job *job, uint64_t flags) {
-    return flags & HD_OPENCL_HAS_WARPS ? warp_size_of(job) : HD_OPENCL_LANES;
+static struct rows rows_of(const struct target_job *job, uint64_t flags) {
+    bool has_warps = flags & HD_OPENCL_HAS_WARPS;
+    return (struct rows){has_warps ? warp_size_of(job) : HD_OPENCL_LANES, warp_size_of(job), has_warps};
 }
 
 // Gives flags of enum hd_opencl_flag.
@@ -71,7 +72,7 @@ static unsigned lower_entry(const struct target_job *job, const struct entry *en
     LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
     settle_tile_form(function, entry->kernel, form);
     unsigned flags = lower_opencl_meetings(function, warp_size_of(job)) | layout_of_group(entry);
-    if (flags & HD_OPENCL_STACKS_WARPS) stack_warps(function, entry, lanes_of(job, flags));
+    if (flags & HD_OPENCL_STACKS_WARPS) stack_warps(function, entry, rows_of(job, flags));
     if (flags & HD_OPENCL_KEEPS_SHAPE) limit_to_shape(function, entry);
     end_bounds(function);
     return form == CPU_ALONE ? flags | HD_OPENCL_MAY_RUN_ALONE : flags;
@@ -87,15 +88,14 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
         refuse(kernel, alone.refusal);
         return;
     }
-    bool has_warps = flags & HD_OPENCL_HAS_WARPS;
-    unsigned lanes = lanes_of(job, flags);
-    require_sizes(alone.function, entry, lanes, has_warps);
+    struct rows rows = rows_of(job, flags);
+    require_sizes(alone.function, entry, rows.lanes, rows.are_sub_groups);
     ir_verify(alone.module, "rewriting for SPIR-V");
     g_autofree char *stem = job->settings->stem ? g_strconcat(job->settings->stem, ".", entry->name, NULL) : NULL;
     ir_save(alone.module, stem, "spirv");
     g_autoptr(GBytes) spirv = emit_spirv(alone.module);
     uint64_t private_bytes = private_bytes_in(alone.module);
-    unsigned vector_lanes = choose_vector_lanes(alone.function, entry, form, has_warps ? lanes : 0);
+    unsigned vector_lanes = choose_vector_lanes(alone.function, entry, form, rows.are_sub_groups ? rows.lanes : 0);
     LLVMDisposeModule(alone.module);
     if (!spirv) {
         error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");
@@ -110,7 +110,7 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     FIELD(spirv) = embed(job->host, spirv);
     FIELD(spirv_bytes) = ir_i64((int64_t)g_bytes_get_size(spirv));
     FIELD(flags) = ir_i64((int64_t)flags);
-    FIELD(lanes) = ir_i64(lanes);
+    FIELD(lanes) = ir_i64(rows.lanes);
     FIELD(vector_lanes) = ir_i64(vector_lanes);
     FIELD(call_bytes) = ir_i64((int64_t)by_value_bytes(function, 0));
     FIELD(argument_bytes) = ir_i64((int64_t)kernel->argument_bytes);
@@ -157,6 +157,7 @@ static void generate(struct target_job *job) {
     g_autoptr(GHashTable) forms = map_new();
     each(struct kernel *, kernel, job->kernels)
         map_put(forms, kernel, GUINT_TO_POINTER(choose_cpu_form(kernel, job->device)));
+    keep_lanes_and_warps(job->device);
     g_autoptr(GPtrArray) built = build_gpu_kernels(job, &model);
     if (!error_count()) compile(job, built, forms);
     LLVMDisposeModule(job->device);

@@ -4,8 +4,6 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
-#include "targets/gpu/reports.h"
-#include "targets/opencl/exits.h"
 #include "targets/opencl/rewriter.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(rewriter->builder, __VA_ARGS__, "")
@@ -14,85 +12,18 @@ enum { DEEPEST_SUM = 3 }; // a block, a warp and a lane
 
 static bool is_pointer(LLVMValueRef value) { return ir_has_kind(value, LLVMPointerTypeKind); }
 
-static LLVMTypeRef type_of_copy(const struct rewriter *rewriter, LLVMValueRef value) {
+LLVMTypeRef type_of_copy(const struct rewriter *rewriter, LLVMValueRef value) {
     return is_pointer(value) ? pointer_to(storage_of(rewriter->storage, value)) : LLVMTypeOf(value);
 }
 
-static LLVMValueRef as_type(const struct rewriter *rewriter, LLVMValueRef original, LLVMTypeRef type) {
+LLVMValueRef as_type(const struct rewriter *rewriter, LLVMValueRef original, LLVMTypeRef type) {
     LLVMValueRef copy = rewritten(rewriter, original);
     return is_pointer(copy) ? cast_storage(rewriter->builder, copy, LLVMGetPointerAddressSpace(type)) : copy;
 }
 
-static LLVMValueRef refuse(const struct rewriter *rewriter, LLVMValueRef value, const char *name) {
+LLVMValueRef refuse_value(const struct rewriter *rewriter, LLVMValueRef value, const char *name) {
     rewriter->whole->refusal = g_intern_string(name);
     return ir_has_kind(value, LLVMVoidTypeKind) ? NULL : LLVMConstNull(type_of_copy(rewriter, value));
-}
-
-static LLVMTypeRef generic_if_pointer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMPointerTypeKind ? pointer_to(STORAGE_GENERIC) : type;
-}
-
-// It takes the address of the constants first.
-static LLVMValueRef copy_of_function(struct rewriting *whole, LLVMValueRef original) {
-    if (map_get(whole->functions, original)) return map_get(whole->functions, original);
-    unsigned count = LLVMCountParams(original);
-    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
-    types[0] = pointer_to(STORAGE_GLOBAL);
-    for (unsigned k = 0; k < count; k++) types[k + 1] = generic_if_pointer(LLVMTypeOf(LLVMGetParam(original, k)));
-    LLVMTypeRef result = generic_if_pointer(LLVMGetReturnType(LLVMGlobalGetValueType(original)));
-    g_autofree char *name = g_strdup_printf("hd_function%u", whole->pending->len);
-    LLVMValueRef copy = ir_declare(whole->module, name, result, types, count + 1);
-    LLVMSetLinkage(copy, LLVMInternalLinkage);
-    LLVMSetFunctionCallConv(copy, LLVMSPIRFUNCCallConv);
-    // A driver would copy it to each call, and take seconds to compile that.
-    if (g_str_equal(ir_name(original), GPU_PRINT)) ir_add_attributes(copy, LLVMAttributeFunctionIndex, "noinline");
-    map_put(whole->functions, original, copy);
-    list_add(whole->pending, original);
-    return copy;
-}
-
-// Intel's CPU runtime masks each operand of a library call in a branch, and vectorises no loop that has one. A driver
-// that reads SPIR-V with Khronos's translator makes a function of this name LLVM's intrinsic again. Any other calls it.
-static LLVMValueRef intrinsic_for(struct rewriting *whole, const char *stem, LLVMTypeRef type, unsigned count) {
-    g_autofree char *name =
-        g_strdup_printf("spirv.llvm_%s_f%u", stem + strlen("ocl_"), 8 * (unsigned)ir_size_of(whole->original, type));
-    LLVMValueRef function = ir_declare(whole->module, name, type, (LLVMTypeRef[]){type, type, type}, count);
-    if (!LLVMIsDeclaration(function)) return function;
-    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
-    LLVMValueRef parameters[3];
-    LLVMGetParams(function, parameters);
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(ir_new_block(function, ""));
-    LLVMBuildRet(builder, call_builtin(builder, stem, type, parameters, count));
-    return function;
-}
-
-static LLVMValueRef rewrite_call(const struct rewriter *rewriter, LLVMValueRef call) {
-    const char *name = ir_callee_name(call);
-    if (g_str_equal(name, END_OF_BOUNDS)) return build_side_effect(rewriter->builder);
-    bool is_builtin = g_str_has_prefix(name, "__spirv_");
-    if (!is_builtin && (!ir_callee(call) || LLVMIsDeclaration(ir_callee(call)))) return refuse(rewriter, call, name);
-    unsigned count = LLVMGetNumArgOperands(call);
-    g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count + 1);
-    arguments[0] = rewriter->constants;
-    for (unsigned k = 0; k < count; k++)
-        arguments[k + 1] = as_type(rewriter, LLVMGetOperand(call, k), pointer_to(STORAGE_GENERIC));
-    if (!is_builtin) {
-        LLVMValueRef copy =
-            ir_call(rewriter->builder, copy_of_function(rewriter->whole, ir_callee(call)), arguments, count + 1);
-        LLVMSetInstructionCallConv(copy, LLVMSPIRFUNCCallConv);
-        return copy;
-    }
-    g_autofree char *stem = g_strndup(name + strlen("__spirv_"), strcspn(name, ".") - strlen("__spirv_"));
-    if (g_str_equal(stem, "ocl_fma")) {
-        LLVMValueRef copy = ir_call(rewriter->builder, intrinsic_for(rewriter->whole, stem, LLVMTypeOf(call), count),
-                                    arguments + 1, count);
-        LLVMSetInstructionCallConv(copy, LLVMSPIRFUNCCallConv);
-        return copy;
-    }
-    bool gives_four = g_str_equal(stem, "GroupNonUniformBallot");
-    LLVMTypeRef type = gives_four ? LLVMVectorType(ir_int(32), 4) : LLVMTypeOf(call);
-    LLVMValueRef result = call_builtin(rewriter->builder, stem, type, arguments + 1, count);
-    return gives_four ? BUILD(ExtractElement, result, ir_i32(0)) : result;
 }
 
 static LLVMValueRef rewrite_step(const struct rewriter *rewriter, LLVMValueRef step, LLVMValueRef base) {
@@ -171,7 +102,7 @@ LLVMValueRef rewritten(const struct rewriter *rewriter, LLVMValueRef original) {
     if (!LLVMIsAGlobalValue(original)) return original;
     LLVMValueRef offset = map_get(rewriter->whole->constants, original);
     return offset ? ir_advance(rewriter->builder, rewriter->constants, offset)
-                  : refuse(rewriter, original, ir_name(original));
+                  : refuse_value(rewriter, original, ir_name(original));
 }
 
 static LLVMValueRef rewrite_terminator(const struct rewriter *rewriter, LLVMValueRef original) {
@@ -250,59 +181,6 @@ static void rewrite_function(struct rewriting *whole, LLVMValueRef original) {
     finish_body(&rewriter, original);
 }
 
-// A record is passed as a struct of whole words.
-static LLVMValueRef declare_entry(const struct rewriter *rewriter, LLVMValueRef entry) {
-    unsigned count = LLVMCountParams(entry), by_value = ir_attribute_kind("byval");
-    LLVMTypeRef types[HD_OPENCL_ARGUMENTS + 1] = {pointer_to(STORAGE_GLOBAL), pointer_to(STORAGE_LOCAL),
-                                                  pointer_to(STORAGE_LOCAL)};
-    for (unsigned k = 0; k < count; k++) types[HD_OPENCL_CALL + k] = type_of_copy(rewriter, LLVMGetParam(entry, k));
-    LLVMValueRef copy = ir_declare(rewriter->whole->module, ir_name(entry), ir_void(), types, HD_OPENCL_CALL + count);
-    LLVMSetFunctionCallConv(copy, LLVMSPIRKERNELCallConv);
-    for (unsigned k = 0; k < count; k++) {
-        map_put(rewriter->values, LLVMGetParam(entry, k), LLVMGetParam(copy, HD_OPENCL_CALL + k));
-        if (!by_value_bytes(entry, k)) continue;
-        LLVMTypeRef words = LLVMArrayType2(ir_int(64), round_up(by_value_bytes(entry, k), 8) / 8);
-        LLVMTypeRef record = LLVMStructTypeInContext(ir_context(), &words, 1, false);
-        LLVMAddAttributeAtIndex(copy, HD_OPENCL_CALL + k + 1, LLVMCreateTypeAttribute(ir_context(), by_value, record));
-        LLVMAddAttributeAtIndex(copy, HD_OPENCL_CALL + k + 1, ir_attribute("align", 8));
-    }
-    return copy;
-}
-
-uint64_t by_value_bytes(LLVMValueRef entry, unsigned parameter) {
-    LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(entry, parameter + 1, ir_attribute_kind("byval"));
-    return attribute ? ir_size_of(LLVMGetGlobalParent(entry), LLVMGetTypeAttributeValue(attribute)) : 0;
-}
-
-// A driver need align a parameter's local memory only for the type that it points at.
-static LLVMValueRef aligned(const struct rewriter *rewriter, LLVMValueRef pointer, unsigned alignment) {
-    LLVMValueRef gap = BUILD(And, BUILD(Neg, BUILD(PtrToInt, pointer, ir_int(64))), ir_i64(alignment - 1));
-    return ir_advance(rewriter->builder, pointer, gap);
-}
-
-// Gives how many bytes come before the dynamic shared memory, at most.
-static uint64_t place_shared_variables(const struct rewriter *rewriter, LLVMValueRef entry, LLVMValueRef copy) {
-    g_autoptr(GHashTable) seen = map_new();
-    g_autoptr(GPtrArray) globals = list_new();
-    ir_foreach_in_function(instruction, entry)
-        ir_foreach_operand(k, instruction) ir_collect_globals(LLVMGetOperand(instruction, k), seen, globals);
-    uint64_t bytes = 0;
-    LLVMValueRef next = LLVMGetParam(copy, HD_OPENCL_SHARED);
-    for (int wants_dynamic = 0; wants_dynamic < 2; wants_dynamic++)
-        each(LLVMValueRef, global, globals) {
-            if (LLVMTypeOf(global) != pointer_to(STORAGE_LOCAL) || LLVMIsDeclaration(global) != wants_dynamic) continue;
-            if (g_str_equal(ir_name(global), "hd_opencl_exchange")) {
-                map_put(rewriter->values, global, aligned(rewriter, LLVMGetParam(copy, HD_OPENCL_EXCHANGE), 4));
-                continue;
-            }
-            uint64_t size = ir_size_of(LLVMGetGlobalParent(entry), LLVMGlobalGetValueType(global));
-            map_put(rewriter->values, global, aligned(rewriter, next, LLVMGetAlignment(global)));
-            next = ir_offset(rewriter->builder, map_get(rewriter->values, global), (int64_t)size);
-            bytes += LLVMGetAlignment(global) + size;
-        }
-    return bytes;
-}
-
 struct rewritten_entry rewrite_entry(LLVMValueRef entry, GHashTable *constants) {
     g_autoptr(GHashTable) functions = map_new();
     g_autoptr(GPtrArray) pending = list_new();
@@ -312,7 +190,7 @@ struct rewritten_entry rewrite_entry(LLVMValueRef entry, GHashTable *constants) 
     g_autoptr(GHashTable) storage = infer_storage(entry, true);
     g_autoptr(GHashTable) values = map_new();
     struct rewriter rewriter = {&whole, builder, NULL, storage, values};
-    LLVMValueRef copy = declare_entry(&rewriter, entry);
+    LLVMValueRef copy = declare_copy_of_entry(&rewriter, entry);
     rewriter.constants = LLVMGetParam(copy, HD_OPENCL_CONSTANTS);
     begin_body(&rewriter, entry, copy);
     uint64_t own_shared_bytes = place_shared_variables(&rewriter, entry, copy);

@@ -22,7 +22,17 @@ struct rewriter {
 
 LLVMTypeRef pointer_to(enum storage storage);
 LLVMValueRef rewritten(const struct rewriter *rewriter, LLVMValueRef original);
+LLVMTypeRef type_of_copy(const struct rewriter *rewriter, LLVMValueRef value);
+// The copy of a value; if it is a pointer, in the storage class of `type`.
+LLVMValueRef as_type(const struct rewriter *rewriter, LLVMValueRef original, LLVMTypeRef type);
+// Notes the refusal, and gives something to stand for the value.
+LLVMValueRef refuse_value(const struct rewriter *rewriter, LLVMValueRef value, const char *name);
 
+LLVMValueRef declare_copy_of_entry(const struct rewriter *rewriter, LLVMValueRef entry);
+// Gives how many bytes come before the dynamic shared memory, at most.
+uint64_t place_shared_variables(const struct rewriter *rewriter, LLVMValueRef entry, LLVMValueRef copy);
+
+LLVMValueRef rewrite_call(const struct rewriter *rewriter, LLVMValueRef call);
 // Calls __spirv_NAME, declared under the mangled name by which the back end knows it.
 LLVMValueRef call_builtin(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                           unsigned count);

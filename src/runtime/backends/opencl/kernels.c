@@ -143,13 +143,13 @@ driver_result opencl_launch(struct driver_function *function, unsigned grid_x, u
                             struct driver_stream *stream, void **parameters, void **extra) {
     (void)extra;
     struct work_items items = {.group = {block_x, block_y, block_z}};
-    size_t *block = items.group;
-    if (function->entry->flags & HD_OPENCL_KEEPS_SHAPE)
+    size_t *block = items.group, grid[] = {grid_x, grid_y, grid_z};
+    if (function->runs_alone) block[0] = 1;
+    else if (function->entry->flags & HD_OPENCL_KEEPS_SHAPE)
         memcpy(block, ((const struct hd_gpu_call *)parameters[0])->block, sizeof items.group);
-    if (function->entry->flags & HD_OPENCL_STACKS_WARPS)
+    else if (function->entry->flags & HD_OPENCL_STACKS_WARPS)
         block[0] = function->entry->lanes, block[1] = block_x / block[0];
-    if (function->runs_alone) block[0] = block[1] = 1;
-    const unsigned grid[] = {grid_x, grid_y, grid_z};
+    else if (current_device->is_cpu) merge_blocks(current_device, block, grid);
     for (int axis = 0; axis < 3; axis++) items.all[axis] = block[axis] * grid[axis];
     size_t shared = function->entry->own_shared_bytes + shared_bytes, exchanged = function->exchanges ? block_x : 0;
     if (!has_stack_for(current_device, function->entry, block[0] * block[1] * block[2]))

@@ -2,12 +2,22 @@
 #include "memory.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+
+// A CPU's memory is the process's own, and loops over large arrays ran a tenth faster in these.
+static void ask_for_huge_pages(device_address start, size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
+    device_address first = (start + HUGE_PAGE - 1) & -(device_address)HUGE_PAGE;
+    device_address end = (start + bytes) & -(device_address)HUGE_PAGE;
+    if (first < end) madvise((void *)first, end - first, MADV_HUGEPAGE);
+}
 
 // Each allocation has room to spare, so that it can be aligned further than the driver does.
 static driver_result allocate(hd_space space, size_t bytes, device_address *address) {
     void *start = NULL;
     int32_t result = current_device->memory->allocate(current_device, space, bytes + HD_MAX_ALIGNMENT, &start);
     *address = result ? 0 : ((device_address)start + HD_MAX_ALIGNMENT - 1) & -(device_address)HD_MAX_ALIGNMENT;
+    if (!result && current_device->is_cpu) ask_for_huge_pages(*address, bytes);
     return (driver_result)result;
 }
 

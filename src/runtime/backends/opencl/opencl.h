@@ -70,6 +70,8 @@ bool has_stack_for(const struct driver_context *device, const struct hd_opencl_e
 // it.
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
                                  size_t *bytes);
+// Takes the blocks of an hd_for without a reduction, and makes them fewer and larger.
+void merge_blocks(const struct driver_context *device, size_t block[3], size_t grid[3]);
 // Gives `result`, and leaves words that stand for its name in this thread's next message.
 __attribute__((format(printf, 2, 3))) driver_result explain(driver_result result, const char *format, ...);
 

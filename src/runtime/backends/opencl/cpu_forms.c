@@ -1,5 +1,4 @@
-// A driver for a CPU runs work-items as the lanes of vectors. Only an execution mode can say how many, and no
-// specialisation constant can change one, so it is added to a copy of the module.
+// What makes kernels fast on a driver for a CPU, and would not on a GPU.
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +12,7 @@ static uint32_t *append(uint32_t *end, const uint32_t *words, size_t count) {
     return mempcpy(end, words, count * sizeof *words);
 }
 
+// Only an execution mode can say how many work-items make a vector, and no specialisation constant can change one.
 // Intel's runtime takes a hint of a vector type to mean that the kernel has vectors of its own, and makes none.
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
                                  size_t *bytes) {
@@ -35,4 +35,18 @@ uint32_t *copy_with_vector_lanes(const struct driver_context *device, const stru
     end = append(end, rest, (size_t)(last - rest));
     *bytes = (size_t)(end - copy) * sizeof *copy;
     return copy;
+}
+
+// The blocks of a plain loop may have any shape, and a CPU does better with whole rows in large ones. That made a
+// stencil of 208³ 1.7 times as fast; over 1,024 work-items gained little more.
+void merge_blocks(const struct driver_context *device, size_t block[3], size_t grid[3]) {
+    enum { BLOCKS_PER_UNIT = 16 };
+    size_t enough = BLOCKS_PER_UNIT * (size_t)device->attributes[UNITS],
+           most = (size_t)device->attributes[BLOCK_THREADS];
+    for (int axis = 0; axis < 2; axis++)
+        while (grid[axis] > 1 && grid[0] * grid[1] * grid[2] >= 2 * enough &&
+               2 * block[0] * block[1] * block[2] <= most) {
+            block[axis] *= 2;
+            grid[axis] = (grid[axis] + 1) / 2;
+        }
 }
