@@ -25,6 +25,8 @@ enum {
 enum hd_opencl_specialisation {
     HD_OPENCL_SHUFFLE_IN_MEMORY = 1,
     HD_OPENCL_RUN_ALONE = 2, // the work-group is one work-item, which runs all the block's tiles
+    HD_OPENCL_HIDE_IDENTITIES =
+        3, // keeps a driver from reordering the sums in loops; the launch must have 3 dimensions
 };
 
 // With neither of the flags about its work-group, an entry point uses only global ids, so any shape will do.
@@ -37,6 +39,7 @@ enum hd_opencl_flag {
     HD_OPENCL_STACKS_WARPS = 32, // its work-group is the padded row, cut into rows of `lanes`
     HD_OPENCL_HAS_BARRIERS = 64,
     HD_OPENCL_MAY_RUN_ALONE = 128, // it has HD_OPENCL_RUN_ALONE
+    HD_OPENCL_HAS_SUMS = 256,      // it has HD_OPENCL_HIDE_IDENTITIES
 };
 
 struct hd_opencl_entry {

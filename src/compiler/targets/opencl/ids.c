@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "kernel/primitives.h"
+#include "targets/opencl/intrinsics.h"
 
 #define GROUP_SIZE "__spirv_BuiltInWorkgroupSize"
 #define SUB_GROUP_ID "__spirv_BuiltInSubgroupLocalInvocationId"
@@ -51,23 +52,15 @@ void limit_to_shape(LLVMValueRef function, const struct entry *entry) {
     }
 }
 
-LLVMValueRef ask_for_id(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
-                        unsigned count) {
-    LLVMValueRef call = ir_call_named(builder, name, type, arguments, count);
-    ir_add_attributes(ir_callee(call), LLVMAttributeFunctionIndex, "nounwind willreturn");
-    ir_set_memory(ir_callee(call), IR_MEMORY_NONE);
-    return call;
-}
-
 static LLVMValueRef ask_along(LLVMBuilderRef builder, const char *name, int axis, uint64_t most) {
-    return limited(ask_for_id(builder, name, ir_int(64), IR_VALUES(ir_i32(axis))), most);
+    return limited(call_pure(builder, name, ir_int(64), IR_VALUES(ir_i32(axis))), most);
 }
 
 // In a sub-group that is its own number. To a driver for a CPU only that is a constant vector, and so makes constants
 // of a shuffle's sources and of tests on the lane.
 static LLVMValueRef place_in_row(LLVMBuilderRef builder, struct rows rows) {
     if (!rows.are_sub_groups) return ask_along(builder, LOCAL_ID, 0, rows.lanes - 1);
-    return BUILD(ZExt, limited(ask_for_id(builder, SUB_GROUP_ID, ir_int(32), NULL, 0), rows.lanes - 1), ir_int(64));
+    return BUILD(ZExt, limited(call_pure(builder, SUB_GROUP_ID, ir_int(32), NULL, 0), rows.lanes - 1), ir_int(64));
 }
 
 static LLVMValueRef answer_in_rows(LLVMValueRef call, const struct entry *entry, struct rows rows) {

@@ -5,10 +5,6 @@
 
 #define LOCAL_ID "__spirv_BuiltInLocalInvocationId"
 
-// Calls a pure function that gives such a number.
-LLVMValueRef ask_for_id(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
-                        unsigned count);
-
 // Leaves the primitives for a thread's lane and warp to stack_warps. Comes before the device library is inlined.
 void keep_lanes_and_warps(LLVMModuleRef module);
 

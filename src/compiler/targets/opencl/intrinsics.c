@@ -14,14 +14,19 @@ struct operands {
     unsigned bits;
 };
 
+LLVMValueRef call_pure(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                       unsigned count) {
+    LLVMValueRef call = ir_call_named(builder, name, result, arguments, count);
+    ir_add_attributes(ir_callee(call), LLVMAttributeFunctionIndex, "nounwind willreturn");
+    ir_set_memory(ir_callee(call), IR_MEMORY_NONE);
+    return call;
+}
+
 LLVMValueRef call_opencl(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count) {
     char *type = LLVMPrintTypeToString(LLVMTypeOf(arguments[0]));
     g_autofree char *full = g_strdup_printf("__spirv_ocl_%s.%s", name, type);
     LLVMDisposeMessage(type);
-    LLVMValueRef call = ir_call_named(builder, full, LLVMTypeOf(arguments[0]), arguments, count);
-    ir_add_attributes(ir_callee(call), LLVMAttributeFunctionIndex, "nounwind willreturn");
-    ir_set_memory(ir_callee(call), IR_MEMORY_NONE);
-    return call;
+    return call_pure(builder, full, LLVMTypeOf(arguments[0]), arguments, count);
 }
 
 static LLVMValueRef field_of(LLVMBuilderRef builder, LLVMValueRef value, unsigned bit, LLVMTypeRef type) {

@@ -6,5 +6,8 @@
 // integers. Those that OpenCL has become calls of its built-in functions.
 void expand_intrinsics(LLVMValueRef function);
 
-// A call of a pure function of OpenCL's, which gives the type of its first argument.
+// Calls a function that touches no memory, declaring it if need be.
+LLVMValueRef call_pure(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                       unsigned count);
+// The same for one of OpenCL's library, which gives the type of its first argument.
 LLVMValueRef call_opencl(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count);

@@ -11,6 +11,7 @@
 #include "targets/gpu/lockstep.h"
 #include "targets/gpu/partings.h"
 #include "targets/opencl/ids.h"
+#include "targets/opencl/intrinsics.h"
 
 #define ANY_VOTED "hd_opencl_block_any_voted"
 
@@ -47,7 +48,7 @@ static LLVMValueRef any_in_block(LLVMBuilderRef builder, LLVMValueRef wish, void
         LLVMBuildStore(start, ir_i32(0), *counter);
         LLVMValueRef place[3];
         for (int axis = 0; axis < 3; axis++)
-            place[axis] = ask_for_id(start, LOCAL_ID, ir_int(64), IR_VALUES(ir_i32(axis)));
+            place[axis] = call_pure(start, LOCAL_ID, ir_int(64), IR_VALUES(ir_i32(axis)));
         call_meeting(start, "hd_opencl_block_prepare_votes", ir_void(), place, 3);
     }
     LLVMValueRef round = LLVMBuildAdd(builder, ir_load_local(builder, *counter), ir_i32(1), "");
@@ -63,8 +64,8 @@ static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef value, LL
     LLVMValueRef whole = LLVMConstNull(type);
     value = LLVMBuildFreeze(builder, value, "");
     source = LLVMBuildFreeze(builder, source, "");
-    LLVMValueRef warp = ask_for_id(builder, PRIMITIVE_WARP_IDX, ir_int(32), NULL, 0);
-    LLVMValueRef lane = ask_for_id(builder, PRIMITIVE_LANE, ir_int(32), NULL, 0);
+    LLVMValueRef warp = call_pure(builder, PRIMITIVE_WARP_IDX, ir_int(32), NULL, 0);
+    LLVMValueRef lane = call_pure(builder, PRIMITIVE_LANE, ir_int(32), NULL, 0);
     for (unsigned bit = 0; bit < LLVMGetIntTypeWidth(type); bit += 32) {
         LLVMValueRef shift = ir_constant(type, bit);
         LLVMValueRef word = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, value, shift, ""), ir_int(32), "");

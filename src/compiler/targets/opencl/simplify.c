@@ -12,6 +12,7 @@
 #include "targets/opencl/exits.h"
 #include "targets/opencl/intrinsics.h"
 #include "targets/opencl/plain_types.h"
+#include "targets/opencl/strict_sums.h"
 
 // The driver optimises for its device. This only makes the code small, and shows where pointers lead.
 #define TIDY "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg"
@@ -75,6 +76,7 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     LLVMValueRef unknown = reduce_to_plain_types(function);
     if (unknown) return unknown;
     ir_run_function_passes(function, "instsimplify,adce", NULL);
+    keep_sums_in_order(function);
     open_endless_loops(function);
     return NULL;
 }

@@ -1,0 +1,65 @@
+#include "targets/opencl/strict_sums.h"
+
+#include "abi/opencl.h"
+#include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/edit.h"
+#include "targets/opencl/intrinsics.h"
+
+#define BUILD(operation, ...) LLVMBuild##operation(builder, __VA_ARGS__, "")
+#define DIMENSIONS "__spirv_BuiltInWorkDim"
+
+static bool is_sum(LLVMValueRef value) { return ir_is(value, LLVMFAdd) || ir_is(value, LLVMFSub); }
+static bool is_step(LLVMValueRef value) { return is_sum(value) || ir_is(value, LLVMFMul); }
+
+// What a value may pass through, unchanged, on its way to the next turn.
+static bool may_carry(LLVMValueRef value) {
+    return ir_is(value, LLVMPHI) || ir_is(value, LLVMSelect) || ir_is(value, LLVMBitCast) || ir_is(value, LLVMFreeze) ||
+           ir_accessed_pointer(value);
+}
+
+static bool may_end_a_turn(LLVMValueRef step) {
+    bool goes_on = false, is_carried = false;
+    ir_foreach_operand(k, step) {
+        LLVMValueRef operand = LLVMGetOperand(step, k);
+        goes_on |= may_carry(operand) || (is_step(operand) && is_sum(operand) == is_sum(step));
+    }
+    ir_foreach_user(user, step) is_carried |= may_carry(user);
+    return goes_on && is_carried;
+}
+
+// Every launch has three dimensions, which a driver cannot know.
+static LLVMValueRef build_hidden_zero(LLVMValueRef function) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(function);
+    LLVMValueRef hides =
+        call_pure(builder, "__spirv_SpecConstant", ir_int(32), IR_VALUES(ir_i32(HD_OPENCL_HIDE_IDENTITIES), ir_i32(0)));
+    LLVMValueRef zero = BUILD(Sub, call_pure(builder, DIMENSIONS, ir_int(32), NULL, 0), ir_i32(3));
+    return BUILD(Select, BUILD(IsNull, hides), ir_i32(0), zero);
+}
+
+static void fuse(LLVMValueRef step, LLVMValueRef zero) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(step);
+    LLVMValueRef a = LLVMGetOperand(step, 0), b = LLVMGetOperand(step, 1);
+    LLVMValueRef whole = is_sum(step) ? BUILD(Add, zero, ir_i32(ir_is(step, LLVMFAdd) ? 1 : -1)) : zero;
+    LLVMValueRef hidden = BUILD(SIToFP, whole, LLVMTypeOf(step));
+    ir_replace(step, is_sum(step) ? call_opencl(builder, "fma", IR_VALUES(b, hidden, a))
+                                  : call_opencl(builder, "fma", IR_VALUES(a, b, BUILD(FNeg, hidden))));
+}
+
+void keep_sums_in_order(LLVMValueRef function) {
+    g_autoptr(Cfg) cfg = cfg_new(function);
+    g_autoptr(GPtrArray) steps = list_new();
+    bool is_reducible = cfg_is_reducible(cfg);
+    each(struct cfg_block *, block, cfg->blocks)
+        ir_foreach_instruction(step, block->block)
+            if ((block->loop || !is_reducible) && is_step(step) && may_end_a_turn(step)) list_add(steps, step);
+    if (!steps->len) return;
+    LLVMValueRef zero = build_hidden_zero(function);
+    each(LLVMValueRef, step, steps) fuse(step, zero);
+}
+
+bool hides_identities(LLVMModuleRef module) {
+    ir_foreach_function(function, module)
+        if (strstr(ir_name(function), DIMENSIONS)) return true;
+    return false;
+}
