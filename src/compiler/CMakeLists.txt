@@ -31,5 +31,6 @@ set_target_properties(heddle_plugin PROPERTIES PREFIX "" OUTPUT_NAME plugin
 target_link_libraries(hdcc PRIVATE heddle_driver heddle_compiler)
 target_link_libraries(heddle_plugin PRIVATE heddle_driver heddle_compiler)
 add_dependencies(hdcc heddle_plugin)
-set_target_properties(hdcc heddle_plugin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-set_target_properties(hdcc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+# CMake leaves out of the link path a folder that the compiler searches anyway, as conda-forge's does LLVM's and GLib's.
+set_target_properties(hdcc heddle_plugin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${LLVM_LIBDIR}")
+set_target_properties(hdcc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;${LLVM_LIBDIR}")

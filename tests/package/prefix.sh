@@ -10,14 +10,18 @@ fi
 prefix="$PWD/déjà vu"
 mv first "$prefix"
 
+libraries_of() { ldd "$1" | sed -n 's/.*\(libLLVM\|libglib\).* => \(.*\) (.*/\2/p' | xargs -d '\n' realpath; }
+prints "$(libraries_of "$HDCC")" libraries_of "$prefix/bin/hdcc"
+
 succeeds sh "$tests/manual/links.sh" "$prefix/share/doc/heddle"
 is_silent "$prefix/bin/hdcc" -fsyntax-only "$prefix/share/doc/heddle/examples/heat.c"
 
 builds_project with_hdcc "-DCMAKE_C_COMPILER=$prefix/bin/hdcc" -DIS_HDCC=ON "-DCMAKE_PREFIX_PATH=$prefix"
 prints "14850 34" env HEDDLE_DEVICE=check with_hdcc/app
 
-# pkg-config escapes its answers for a shell.
+# pkgconf escapes its answers for a shell. The older pkg-config, which has no --about, cannot take a space.
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+if ! pkg-config --about >/dev/null 2>&1; then ln -s "$prefix" link && PKG_CONFIG_PATH=$PWD/link/lib/pkgconfig; fi
 flags=$(pkg-config --cflags --libs heddle)
 eval "succeeds \"\$CC\" project/without_kernels.c $flags -o plain"
 prints "4950 1" ./plain
