@@ -31,8 +31,11 @@ static void add_runtime(GPtrArray *words, const struct command *command) {
     const char *libraries = command->runtime_folder;
     // A program without kernels links for an architecture that Heddle was not built for.
     if (!g_file_test(libraries, G_FILE_TEST_IS_DIR)) return;
-    if (!find_flag(command, "-shared"))
+    if (!find_flag(command, "-shared")) {
         add_words(words, g_build_filename(libraries, "libheddle.a", NULL), "-Wl,--export-dynamic-symbol=hd_*", NULL);
+        // A linker that has a sysroot does not follow a library's own path to libheddle.so.
+        add_words(words, "-Xlinker", "-rpath-link", "-Xlinker", libraries, NULL);
+    }
     list_add(words, "-Wl,--push-state,--as-needed");
     if (find_flag(command, "-shared"))
         add_words(words, "-L", libraries, "-lheddle", "-Xlinker", "-rpath", "-Xlinker", libraries, NULL);
