@@ -61,7 +61,8 @@ endforeach()
 
 pkg_check_modules(HEDDLE_MPI QUIET ompi-c)
 pkg_check_modules(HEDDLE_NETCDF QUIET netcdf)
-find_program(HEDDLE_MPIRUN mpirun)
+# Another MPI's launcher would start each rank as a job of its own.
+find_program(HEDDLE_MPIRUN mpirun HINTS "${HEDDLE_MPI_PREFIX}/bin" NO_CACHE)
 if(HEDDLE_MPI_FOUND AND HEDDLE_NETCDF_FOUND AND HEDDLE_MPIRUN)
   set(folders ${HEDDLE_MPI_INCLUDE_DIRS} ${HEDDLE_NETCDF_INCLUDE_DIRS})
   list(TRANSFORM folders PREPEND -idirafter)
@@ -91,12 +92,13 @@ if(CUDA_cufft_LIBRARY)
                LINK "${CUDA_cufft_LIBRARY}" "-Wl,-rpath,${CUDAToolkit_LIBRARY_DIR}" ${HEDDLE_STATIC_CUDART})
 endif()
 
-find_program(HEDDLE_GFORTRAN gfortran)
+find_program(HEDDLE_GFORTRAN gfortran NO_CACHE)
 if(HEDDLE_GFORTRAN)
   set(fortran "${sources}/fortran/heddle.f90" "${sources}/fortran/jacobi.f90")
   set(objects "${programs}/heddle.o" "${programs}/jacobi.o")
+  # Without -nostdinc, gfortran fails if its own path has a space.
   add_custom_command(OUTPUT ${objects} DEPENDS ${fortran} VERBATIM
-                     COMMAND "${HEDDLE_GFORTRAN}" -std=f2008 ${HEDDLE_WARNINGS} -fPIE -c ${fortran})
+                     COMMAND "${HEDDLE_GFORTRAN}" -nostdinc -std=f2008 ${HEDDLE_WARNINGS} -fPIE -c ${fortran})
   execute_process(COMMAND "${HEDDLE_GFORTRAN}" -print-file-name=libgfortran.so OUTPUT_VARIABLE runtime
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
   example(jacobi fortran/kernels.c LINK ${objects} "${runtime}" DEPENDS ${objects})

@@ -71,5 +71,6 @@ alike 0 '-S -O2 -g -o - | compiler -x assembler - && ./a.out' kernel.c
 alike 0 '-r other.c -o joined.o && compiler joined.o && ./a.out' kernel.c
 alike 0 '-O2 -flto other.c -fuse-ld=lld && ./a.out' kernel.c
 alike 0 '-O2 -flto=thin -fsanitize=cfi -fvisibility=hidden -fuse-ld=lld && ./a.out' kernel.c
-alike 0 '&& compiler -include other.h -c plain.c' other.h
+# A clang whose configuration has flags for the linker, as conda-forge's does, goes on to link, and fails.
+alike '[01]' '&& compiler -include other.h -c plain.c' other.h
 for flag in -dumpversion -dumpmachine -print-file-name=libc.so -print-prog-name=ld; do alike 0 "-c $flag" plain.c; done

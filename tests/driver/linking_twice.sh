@@ -11,7 +11,8 @@ int main(void) { printf("%ld\n", hd_eval(twice(45))); }
 END
 echo 'long twice(long x) { return 2 * x; }' >twice.c
 
-for flags in "-O2 -flto" "-O2 -flto=thin -fuse-ld=lld" "--coverage -static"; do
+if has_plugin_for_lto; then linker=bfd; else linker=lld; fi
+for flags in "-O2 -flto -fuse-ld=$linker" "-O2 -flto=thin -fuse-ld=lld" "--coverage -static"; do
     # shellcheck disable=SC2086 # several flags
     is_silent quick_hdcc $flags main.c twice.c
     prints 90 ./a.out

@@ -38,6 +38,7 @@ hip_test(instructions COMMAND sh "${here}/instructions.sh" "${HEDDLE_FILECHECK}"
 
 find_path(HEDDLE_HIP_INCLUDE hip/hip_runtime_api.h HINTS /opt/rocm/include DOC "The folder of AMD's headers, for a test")
 add_executable(test-hip-headers headers.c)
+set_target_properties(test-hip-headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
 target_include_directories(test-hip-headers PRIVATE ../support "${PROJECT_SOURCE_DIR}/src")
 if(HEDDLE_HIP_INCLUDE)
   target_include_directories(test-hip-headers SYSTEM PRIVATE "${HEDDLE_HIP_INCLUDE}")

@@ -35,7 +35,7 @@ is_silent hdcc -r joined.o deeper.o -o all.o
 links 1145 all.o
 
 build -O2 -flto
-links 1145 -flto -fuse-ld=bfd asks.o answers.o deeper.o
+if has_plugin_for_lto; then links 1145 -flto -fuse-ld=bfd asks.o answers.o deeper.o; fi
 links 1245 -flto -fuse-ld=lld asks.o answers.o deeper.o hook.o
 
 for flags in "--coverage -fshort-wchar" "-fprofile-instr-generate -fcoverage-mapping"; do

@@ -34,6 +34,9 @@ needs() {
     for program; do command -v "$program" >/dev/null || skip "This test needs $program."; done
 }
 
+# GNU's linkers need it for -flto, and conda-forge's LLVM lacks it.
+has_plugin_for_lto() { [ -e "$LLVM_BINDIR/../lib/LLVMgold.so" ]; }
+
 # For tests of the command line, where one copy of each kernel is enough.
 quick_hdcc() { hdcc --hd-targets=cpu --hd-cpu-isa=baseline "$@"; }
 
