@@ -17,6 +17,15 @@ static void long_indices(long first) {
     CHECK_VALUES(100, (double)(first + i) + (float)(first + 2 * i) + (double)(unsigned long)(first + i + 100));
 }
 
+// A driver may take these for linear in `i`, and compute them by adding a stride.
+static void false_strides(unsigned factor, int near_limit) {
+    check_context("false strides");
+    CHECK_VALUES(32, factor * (1UL << i));
+    CHECK_VALUES(300, (short)(i * 256));
+    CHECK_VALUES(100, (int)(i + near_limit) + (long)factor);
+    CHECK_VALUES(100, (float)((unsigned)i * factor));
+}
+
 // A driver may turn the test that opens a kernel into bounds of its loop over the threads.
 static void opening_tests(long first, long low, long high) {
     enum { COUNT = 128 };
@@ -47,6 +56,7 @@ int main(void) {
     }
     static const long bounds[] = {-7, -1, 0, 5, 64};
     for (int k = 0; k < 75; k++) opening_tests(k / 25 * 10 - 10, bounds[k / 5 % 5], bounds[k % 5]);
+    false_strides(1103515245U + (unsigned)table[0], INT32_MAX - 20 - table[0] % 2);
     hd_free(table);
     return verdict();
 }

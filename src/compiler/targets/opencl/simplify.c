@@ -13,6 +13,7 @@
 #include "targets/opencl/intrinsics.h"
 #include "targets/opencl/plain_types.h"
 #include "targets/opencl/strict_sums.h"
+#include "targets/opencl/strides.h"
 
 // The driver optimises for its device. This only makes the code small, and shows where pointers lead.
 #define TIDY "sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ",simplifycfg"
@@ -78,5 +79,6 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     ir_run_function_passes(function, "instsimplify,adce", NULL);
     keep_sums_in_order(function);
     open_endless_loops(function);
+    hide_false_strides(function);
     return NULL;
 }
