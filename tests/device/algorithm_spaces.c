@@ -53,10 +53,13 @@ static void a_long_comparison(void) {
     hd_free(on_device);
 }
 
+// Of the same model, since the program may have no code for another chip.
 static hd_device *another_device(void) {
+    const char *model = hd_device_info(hd_current_device())->name;
     for (int k = hd_device_count() - 1; k > 0; k--) {
         const hd_device_properties *device = hd_device_info(hd_device_at(k));
-        if (hd_device_at(k) != hd_current_device() && device_is(device->backend)) return hd_device_at(k);
+        if (hd_device_at(k) != hd_current_device() && device_is(device->backend) && !strcmp(device->name, model))
+            return hd_device_at(k);
     }
     return NULL;
 }
