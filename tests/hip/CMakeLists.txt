@@ -1,7 +1,4 @@
 # The hip device, on the stand-in for AMD's runtime. `ctest -C Thorough` adds every device test for every chip.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
-
 file(GLOB sources CONFIGURE_DEPENDS stand_in/*.c)
 add_library(heddle_hip_stand_in SHARED ${sources})
 target_include_directories(heddle_hip_stand_in PRIVATE "${PROJECT_SOURCE_DIR}/src")
@@ -53,6 +50,8 @@ set(quick_gfx90a aggregates barriers eval for_ranges histograms linked_calls mem
 set(quick_gfx942 assert atomics capture_globals for_nests idle_lanes participation_loops private_arrays process_life
                  queues reduce_arrays shared_memory)
 set(quick_gfx1100 atomic_sums capture_locals math_builtins math_exact odd_types printf sides struct_arrays tiles votes)
+# Only these of them use the cpu device too. The rest are built without its copies.
+set(with_cpu math_exact process_life)
 
 set(chips gfx90a gfx942 gfx1100)
 foreach(chip IN LISTS chips)
@@ -64,9 +63,13 @@ get_property(device_tests GLOBAL PROPERTY HEDDLE_DEVICE_TESTS)
 foreach(name IN LISTS device_tests)
   get_property(arguments GLOBAL PROPERTY HEDDLE_DEVICE_TEST_${name})
   set(others ${chips})
+  set(without_cpu --hd-impl-for-gpus)
+  if(name IN_LIST with_cpu)
+    set(without_cpu "")
+  endif()
   foreach(chip IN LISTS chips)
     if(name IN_LIST quick_${chip})
-      hip_test(${name}-${chip} COMMAND sh "${here}/device.sh" ${chip} 0 ${arguments})
+      hip_test(${name}-${chip} COMMAND sh "${here}/device.sh" ${chip} 0 ${without_cpu} ${arguments})
       list(REMOVE_ITEM others ${chip})
     endif()
   endforeach()
