@@ -6,11 +6,11 @@ enum { THREADS = 45 };
 
 struct results {
     double wide;
-    float plain, chosen, either_way, twice, product, counter, least, in_memory[2];
+    float plain, chosen, either_way, twice, product, quotient, counter, least, in_memory[2];
 };
 
 static void accumulate(struct results *out, const float *x, long n) {
-    struct results own = {.product = 1, .least = 1};
+    struct results own = {.product = 1, .quotient = 1, .least = 1};
     for (long k = 0; k < n; k++) own.wide += 1 / (double)x[k];
     for (long k = 0; k < n; k++) own.plain += x[k];
     for (long k = 0; k < n; k++)
@@ -18,6 +18,7 @@ static void accumulate(struct results *out, const float *x, long n) {
     for (long k = 0; k < n; k++) own.either_way = x[k] > 0 ? own.either_way + x[k] : own.either_way - x[k + 1];
     for (long k = 0; k < n; k++) own.twice = own.twice + x[k] + x[k + 1];
     for (long k = 0; k < n; k++) own.product *= 1 + x[k] / 8;
+    for (long k = 0; k < n; k++) own.quotient /= 1 + x[k] / 8;
     for (long k = 0; k < n; k++) own.counter += 0.3f;
     for (long k = 0; k < n; k++) {
         float zero = x[k] * 0;
@@ -43,7 +44,7 @@ int main(int argc, char **argv) {
         accumulate(&expected, x + t, n);
         check_context("thread %ld", t);
         CHECK_SAME(&out[t].wide, &expected.wide, 1);
-        CHECK_SAME(&out[t].plain, &expected.plain, 9);
+        CHECK_SAME(&out[t].plain, &expected.plain, 10);
     }
     return verdict();
 }

@@ -10,7 +10,7 @@
 #define DIMENSIONS "__spirv_BuiltInWorkDim"
 
 static bool is_sum(LLVMValueRef value) { return ir_is(value, LLVMFAdd) || ir_is(value, LLVMFSub); }
-static bool is_step(LLVMValueRef value) { return is_sum(value) || ir_is(value, LLVMFMul); }
+static bool is_step(LLVMValueRef value) { return is_sum(value) || ir_is(value, LLVMFMul) || ir_is(value, LLVMFDiv); }
 
 // What a value may pass through, unchanged, on its way to the next turn.
 static bool may_carry(LLVMValueRef value) {
@@ -37,11 +37,15 @@ static LLVMValueRef build_hidden_zero(LLVMValueRef function) {
     return BUILD(Select, BUILD(IsNull, hides), ir_i32(0), zero);
 }
 
-static void fuse(LLVMValueRef step, LLVMValueRef zero) {
+static void disguise(LLVMValueRef step, LLVMValueRef zero) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(step);
     LLVMValueRef a = LLVMGetOperand(step, 0), b = LLVMGetOperand(step, 1);
     LLVMValueRef whole = is_sum(step) ? BUILD(Add, zero, ir_i32(ir_is(step, LLVMFAdd) ? 1 : -1)) : zero;
     LLVMValueRef hidden = BUILD(SIToFP, whole, LLVMTypeOf(step));
+    if (ir_is(step, LLVMFDiv)) {
+        ir_replace(step, BUILD(FSub, ir_insert_copy(builder, step), hidden));
+        return;
+    }
     ir_replace(step, is_sum(step) ? call_opencl(builder, "fma", IR_VALUES(b, hidden, a))
                                   : call_opencl(builder, "fma", IR_VALUES(a, b, BUILD(FNeg, hidden))));
 }
@@ -55,7 +59,7 @@ void keep_sums_in_order(LLVMValueRef function) {
             if ((block->loop || !is_reducible) && is_step(step) && may_end_a_turn(step)) list_add(steps, step);
     if (!steps->len) return;
     LLVMValueRef zero = build_hidden_zero(function);
-    each(LLVMValueRef, step, steps) fuse(step, zero);
+    each(LLVMValueRef, step, steps) disguise(step, zero);
 }
 
 bool hides_identities(LLVMModuleRef module) {
