@@ -25,8 +25,8 @@ enum {
 enum hd_opencl_specialisation {
     HD_OPENCL_SHUFFLE_IN_MEMORY = 1,
     HD_OPENCL_RUN_ALONE = 2, // the work-group is one work-item, which runs all the block's tiles
-    HD_OPENCL_HIDE_IDENTITIES =
-        3, // keeps a driver from reordering the sums in loops; the launch must have 3 dimensions
+    // Keeps a driver from reordering the sums in loops. The launch must have three dimensions.
+    HD_OPENCL_HIDE_IDENTITIES = 3,
 };
 
 // With neither of the flags about its work-group, an entry point uses only global ids, so any shape will do.

@@ -5,7 +5,7 @@
 
 struct analysis {
     const struct kernel *kernel;
-    enum scope scope;
+    unsigned scope;
     Regions *regions;
     GHashTable *varying;
 };
@@ -106,7 +106,7 @@ static bool sweep(const struct analysis *analysis) {
     return changed;
 }
 
-Regions *find_divergence(LLVMValueRef thread, const struct kernel *kernel, enum scope scope) {
+Regions *find_divergence(LLVMValueRef thread, const struct kernel *kernel, unsigned scope) {
     g_autoptr(GHashTable) varying = map_new();
     struct analysis analysis = {kernel, scope, regions_new(thread), varying};
     if (LLVMGetFunctionCallConv(thread) == LLVMCCallConv)

@@ -7,16 +7,26 @@
     __attribute__((const)) real drivers_##name(real x) SPIRV("ocl_" #name "." SUFFIX);                                 \
     real F(name)(real x) { return drivers_##name(x); }
 
-// clang-format off
-UNARY(exp) UNARY(exp2) UNARY(exp10) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p)
-UNARY(sin) UNARY(cos) UNARY(asin) UNARY(acos) UNARY(sinh) UNARY(cosh) UNARY(asinh) UNARY(acosh) UNARY(cbrt)
+UNARY(exp)
+UNARY(exp2)
+UNARY(exp10)
+UNARY(expm1)
+UNARY(log)
+UNARY(log2)
+UNARY(log10)
+UNARY(log1p)
+UNARY(sin)
+UNARY(cos)
+UNARY(asin)
+UNARY(acos)
+UNARY(sinh)
+UNARY(cosh)
+UNARY(asinh)
+UNARY(acosh)
+UNARY(cbrt)
 
-    // clang-format on
-
-    // libclc's counts on an fmax that prefers 0 to -0.
-    real F(fdim)(real x, real y) {
-    return x <= y ? 0 : x - y;
-}
+// libclc's counts on an fmax that prefers 0 to -0.
+real F(fdim)(real x, real y) { return x <= y ? 0 : x - y; }
 
 #if SINGLE
 float __estimate_exp2(float x) { return drivers_exp2(x); }

@@ -19,7 +19,7 @@ void return_instead_of_exiting(LLVMValueRef entry, bool has_meetings) {
     LLVMBuildRetVoid(builder);
 }
 
-Regions *find_partings(LLVMValueRef entry, const char *thread_index, enum scope scope) {
+Regions *find_partings(LLVMValueRef entry, const char *thread_index, unsigned scope) {
     static const struct kernel one_row = {.block = {{false, 0}, {true, 1}, {true, 1}}};
     prepare_control_flow(entry);
     LLVMValueRef index = LLVMGetNamedFunction(LLVMGetGlobalParent(entry), thread_index);

@@ -8,7 +8,7 @@
 void return_instead_of_exiting(LLVMValueRef entry, bool has_meetings);
 
 // The divergence of an entry point whose block is one row. `thread_index` is the function that gives the hardware's.
-Regions *find_partings(LLVMValueRef entry, const char *thread_index, enum scope scope);
+Regions *find_partings(LLVMValueRef entry, const char *thread_index, unsigned scope);
 
 // For struct lockstep, where the group is a warp.
 LLVMValueRef any_in_warp(LLVMBuilderRef builder, LLVMValueRef wish, void *unused);

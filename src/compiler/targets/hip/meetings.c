@@ -51,7 +51,7 @@ static void bring_together(LLVMValueRef entry, struct wave wave) {
     optimise_thread(entry, NULL);
     return_instead_of_exiting(entry, true);
     isolate_meetings(entry, is_meeting);
-    g_autoptr(Regions) regions = find_partings(entry, THREAD, (enum scope)wave.lanes);
+    g_autoptr(Regions) regions = find_partings(entry, THREAD, wave.lanes);
     g_autoptr(GHashTable) taking_part = map_new();
     keep_in_lockstep(entry, regions, &(struct lockstep){is_meeting, any_in_warp, NULL, taking_part});
     if (ir_function_calls(entry, PRIMITIVE_BARRIER)) release_at_end(entry);

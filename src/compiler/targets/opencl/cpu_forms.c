@@ -29,8 +29,8 @@ static bool has_loop_or_costly_maths(LLVMValueRef function) {
 
 // An algorithm's blocks are mostly gathers and atomics, which vectors do lane by lane. They made a sort 1.8 times as
 // fast, but took 9 s to compile instead of 1.2, and made a count four times as slow.
-static bool gains_little_from_vectors(const struct kernel *kernel, LLVMValueRef thread) {
-    bool is_algorithm = kernel->algorithm || ir_function_calls(thread, PRIMITIVE_BLOCKS_MAY_WAIT);
+static bool gains_little_from_vectors(const struct target_job *job, const struct kernel *kernel, LLVMValueRef thread) {
+    bool is_algorithm = job->settings->is_own_library || ir_function_calls(thread, PRIMITIVE_BLOCKS_MAY_WAIT);
     return kernel->prints || (is_algorithm && kernel->kind == HD_KERNEL_LAUNCH);
 }
 
@@ -41,10 +41,10 @@ static bool is_faster_alone(const struct kernel *kernel, LLVMValueRef thread) {
            kernel->result_bytes <= GPU_LOCAL_RESULT_BYTES && !has_loop_or_costly_maths(thread);
 }
 
-enum cpu_form choose_cpu_form(const struct kernel *kernel, LLVMModuleRef module) {
-    LLVMValueRef thread = kernel_part(kernel, module, PART_THREAD);
+enum cpu_form choose_cpu_form(const struct target_job *job, const struct kernel *kernel) {
+    LLVMValueRef thread = kernel_part(kernel, job->device, PART_THREAD);
     if (is_faster_alone(kernel, thread)) return CPU_ALONE;
-    return gains_little_from_vectors(kernel, thread) ? CPU_IN_TURN : CPU_IN_VECTORS;
+    return gains_little_from_vectors(job, kernel, thread) ? CPU_IN_TURN : CPU_IN_VECTORS;
 }
 
 void settle_tile_form(LLVMValueRef entry, const struct kernel *kernel, enum cpu_form form) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "targets/gpu/entries.h"
+#include "targets/target.h"
 
 enum cpu_form {
     CPU_IN_VECTORS, // of work-items
@@ -9,8 +10,8 @@ enum cpu_form {
     CPU_ALONE,      // one work-item runs a whole block of a reduction
 };
 
-// Takes the module while it has the kernel's own parts.
-enum cpu_form choose_cpu_form(const struct kernel *kernel, LLVMModuleRef module);
+// Comes while the job's module has the kernel's own parts.
+enum cpu_form choose_cpu_form(const struct target_job *job, const struct kernel *kernel);
 // Answers the questions of device/opencl/tiles.c.
 void settle_tile_form(LLVMValueRef entry, const struct kernel *kernel, enum cpu_form form);
 

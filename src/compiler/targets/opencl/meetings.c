@@ -105,7 +105,7 @@ static unsigned bring_together(LLVMValueRef entry, unsigned lanes) {
     if (!warps_part) return 0;
     restore_marks(entry);
     isolate_meetings(entry, is_warp_call);
-    g_autoptr(Regions) in_warp = find_partings(entry, LOCAL_ID, (enum scope)lanes);
+    g_autoptr(Regions) in_warp = find_partings(entry, LOCAL_ID, lanes);
     keep_in_lockstep(entry, in_warp, &(struct lockstep){is_warp_call, any_in_warp, NULL, NULL});
     return HD_OPENCL_WARPS_PART;
 }

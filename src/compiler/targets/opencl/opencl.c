@@ -157,8 +157,7 @@ static void compile(struct target_job *job, GPtrArray *built, GHashTable *forms)
 
 static void generate(struct target_job *job) {
     g_autoptr(GHashTable) forms = map_new();
-    each(struct kernel *, kernel, job->kernels)
-        map_put(forms, kernel, GUINT_TO_POINTER(choose_cpu_form(kernel, job->device)));
+    each(struct kernel *, kernel, job->kernels) map_put(forms, kernel, GUINT_TO_POINTER(choose_cpu_form(job, kernel)));
     keep_lanes_and_warps(job->device);
     g_autoptr(GPtrArray) built = build_gpu_kernels(job, &model);
     if (!error_count()) compile(job, built, forms);

@@ -21,7 +21,8 @@ uint32_t *copy_with_vector_lanes(const struct driver_context *device, const stru
         return NULL;
     const uint32_t *start = entry->spirv + HEADER_WORDS, *entry_point = start;
     while ((*entry_point & 0xffff) != ENTRY_POINT) entry_point += *entry_point >> 16;
-    const uint32_t *rest = entry_point + (*entry_point >> 16), *last = entry->spirv + entry->spirv_bytes / sizeof *last;
+    const uint32_t *rest = entry_point + (*entry_point >> 16);
+    size_t words = entry->spirv_bytes / sizeof *entry->spirv;
     const uint32_t capability[] = {CAPABILITY, SUB_GROUP_DISPATCH};
     const uint32_t mode[] = {EXECUTION_MODE, entry_point[2], is_scalar ? VECTOR_TYPE_HINT : SUB_GROUP_SIZE,
                              is_scalar ? FOUR_FLOATS : (uint32_t)entry->vector_lanes};
@@ -32,7 +33,7 @@ uint32_t *copy_with_vector_lanes(const struct driver_context *device, const stru
     if (!is_scalar) end = append(end, capability, sizeof capability / sizeof *capability);
     end = append(end, start, (size_t)(rest - start));
     end = append(end, mode, sizeof mode / sizeof *mode);
-    end = append(end, rest, (size_t)(last - rest));
+    end = append(end, rest, words - (size_t)(rest - entry->spirv));
     *bytes = (size_t)(end - copy) * sizeof *copy;
     return copy;
 }
