@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-// A CPU's memory is the process's own, and loops over large arrays ran a tenth faster in these.
+// A CPU's memory is the process's own, and a dot product of large arrays ran a tenth faster in these.
 static void ask_for_huge_pages(device_address start, size_t bytes) {
     enum { HUGE_PAGE = 2 << 20 };
     device_address first = (start + HUGE_PAGE - 1) & -(device_address)HUGE_PAGE;
