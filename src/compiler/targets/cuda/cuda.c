@@ -50,7 +50,8 @@ static void compile(struct target_job *job, GPtrArray *built, LLVMTargetMachineR
 
 static void generate(struct target_job *job) {
     LLVMTargetMachineRef machine = new_machine();
-    struct gpu_model model = {.machine = machine, .parameter_bytes = 4096, .parameter_alignment = 16};
+    struct gpu_model model = {
+        .machine = machine, .lockstep = LOCKSTEP_NONE, .parameter_bytes = 4096, .parameter_alignment = 16};
     g_autoptr(GPtrArray) built = build_gpu_kernels(job, &model);
     if (!error_count()) compile(job, built, machine);
     LLVMDisposeModule(job->device);

@@ -191,7 +191,7 @@ static void build_kernel(struct gpu_kernel *built, LLVMModuleRef module, unsigne
     bool reduces = kernel->reductions->len, may_pad = !threads || threads % HD_GPU_STRIP;
     bool has_two = reduces && barriers == BARRIERS_UNIFORM && !threads;
     bool ends_alone = reduces && barriers != BARRIERS_NONE && (may_pad || barriers == BARRIERS_AWAIT_EXITS);
-    built->folds_in_memory = reduces && model->lowers_meetings_itself;
+    built->folds_in_memory = reduces && model->lockstep == LOCKSTEP_BLOCK;
     built->keeps_shape = model->keeps_shapes && kernel->kind != HD_KERNEL_FOR && !reduces &&
                          !knows_warps(kernel_part(kernel, module, PART_THREAD));
     ends_alone |= built->folds_in_memory;

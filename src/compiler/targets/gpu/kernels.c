@@ -51,10 +51,9 @@ GPtrArray *build_gpu_kernels(const struct target_job *job, const struct gpu_mode
     prepare_library(module);
     each(struct gpu_kernel *, built, all) {
         LLVMValueRef thread = kernel_part(built->kernel, module, PART_THREAD);
-        if (model->has_waves) built->barriers = survey_barriers(thread, built->kernel);
-        else if (!model->lowers_meetings_itself)
-            built->barriers = lower_meetings(thread, built->kernel, model->machine);
-        bool batches = model->machine || model->has_waves;
+        if (model->lockstep == LOCKSTEP_NONE) built->barriers = lower_meetings(thread, built->kernel, model->machine);
+        if (model->lockstep == LOCKSTEP_WARP) built->barriers = survey_barriers(thread, built->kernel);
+        bool batches = model->lockstep != LOCKSTEP_BLOCK;
         built->batch = batches ? build_batch(built->kernel, module, model->machine) : (struct batch){.size = 1};
     }
     build_entries(module, all, model);

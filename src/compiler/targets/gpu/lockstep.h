@@ -1,5 +1,5 @@
-// OpenCL has no exit and no masks: every work-item of a group must make each call at which they meet. This leads the
-// threads that would pass such a call by, or have finished, through it all the same.
+// For hardware with no exit and no masks, where every thread of a group must make each call at which they meet. This
+// leads the threads that would pass such a call by, or have finished, through it all the same.
 #pragma once
 
 #include "kernel/regions.h"

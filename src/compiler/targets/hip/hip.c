@@ -32,7 +32,7 @@ static const struct chip chips[] = {
 
 // Entry points are built once for all chips, in the host's layout.
 static const struct gpu_model model = {
-    .parameter_bytes = ARGUMENT_BYTES - HIDDEN_ARGUMENT_BYTES, .parameter_alignment = 16, .has_waves = true};
+    .parameter_bytes = ARGUMENT_BYTES - HIDDEN_ARGUMENT_BYTES, .parameter_alignment = 16, .lockstep = LOCKSTEP_WARP};
 
 static struct wave wave_of(const struct chip *chip, unsigned pinned) {
     unsigned usual = chip->warp_sizes & -chip->warp_sizes, lanes = pinned ? pinned : usual;

@@ -19,7 +19,7 @@
 // There is no machine, so the host's layout of data holds until the last step, which counts in bytes.
 static const struct gpu_model model = {.parameter_bytes = HD_OPENCL_PARAMETER_BYTES - HD_OPENCL_CALL * sizeof(void *),
                                        .parameter_alignment = 8,
-                                       .lowers_meetings_itself = true,
+                                       .lockstep = LOCKSTEP_BLOCK,
                                        .keeps_shapes = true};
 
 static void refuse(const struct kernel *kernel, const char *what) {
