@@ -8,19 +8,32 @@ frozen=$tests/link/frozen
 
 # shellcheck disable=SC2046 # several flags
 compile() {
-    quick_hdcc -I"$tests/../src" -I"$tests/../src/compiler" -I"$LLVM_BINDIR/../include" -I"$frozen" \
+    quick_hdcc -I"$tests/../src" -I"$tests/../src/compiler" -I"$LLVM_BINDIR/../include" \
         $(pkg-config --cflags glib-2.0) -g -w "$@"
 }
 
 # facts OBJECT PATTERN
 facts() { "$LLVM_BINDIR/llvm-dwarfdump" "$1" | awk -v wanted="$2" -f "$frozen/facts.awk"; }
 
+cat >surface.c <<'END'
+#include <heddle.h>
+
+#include "abi/check.h"
+#include "abi/hip.h"
+#include "abi/opencl.h"
+#include "abi/print.h"
+#include "link/unit.h"
+#include "settings.h"
+
+enum { VALUE_OF_SHORTS_TYPE = HD_IMPL_TYPE((short)0), VALUE_OF_PRINT_OVERFLOW = (int64_t)HD_PRINT_OVERFLOW };
+END
+
 # Every function that the headers declare and do not define, and the types that those lead to.
 echo '#include "surface.c"' >functions.c
-compile -fsyntax-only -Xclang -ast-dump -Xclang -ast-dump-filter=hd_ "$frozen/surface.c" >tree
+compile -fsyntax-only -Xclang -ast-dump -Xclang -ast-dump-filter=hd_ surface.c >tree
 sed -nE "/ static( |$)/d; s/^FunctionDecl .* (hd_[a-z0-9_]+) '.*/__typeof__(\1) *frozen_\1;/p" tree | sort -u >>functions.c
 is_silent compile -c functions.c
-is_silent compile -c -fno-eliminate-unused-debug-types "$frozen/surface.c"
+is_silent compile -c -fno-eliminate-unused-debug-types surface.c
 {
     facts functions.o '^hd_'
     facts surface.o '/abi/[a-z]+\\.h$|/surface\\.c$|/heddle/[a-z]+\\.h$|/(work|look_back|selection|histogram)\\.h$|^hd_impl_(class|operation|order|choice|access|manner)$'

@@ -35,6 +35,7 @@ static void jump_in_and_back(int way) {
 static void leave_in_every_way(void) {
     for (int round = 0;; round++) {
         int ten[1] = {10};
+        // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the cleanup reads it
         __attribute__((cleanup(add_later))) int *last = ten;
         if (round == 0) continue;
 #line 1 "elsewhere.c"
@@ -45,8 +46,9 @@ static void leave_in_every_way(void) {
     }
 }
 
-static void keep_through_loop(int round) {
-    if (round) {
+static void keep_through_loop(void) {
+    int round = 1;
+    {
         int cell[1];
         while (1) {
             if (round > 1) add(cell);
@@ -59,7 +61,7 @@ static void keep_through_loop(int round) {
 int main(int count, char **arguments) {
     jump_in_and_back(count);
     leave_in_every_way();
-    keep_through_loop(count);
+    keep_through_loop();
     int *gone;
     {
         int cells[2] = {1000, 2000};
