@@ -34,7 +34,8 @@ static void opening_tests(long first, long low, long high) {
         if (i <= high && i > low) ran[i - first] |= 1;
     hd_for(i, first, first + COUNT)
         if (high - i > low) ran[i - first] |= 2;
-    hd_launch(2, COUNT / 2) {
+    long threads = hd_device_info(hd_current_device())->max_block_threads > 1 ? COUNT / 2 : 1;
+    hd_launch(COUNT / threads, threads) {
         long k = hd_global_idx().x;
         if (k <= high && k > low) ran[k] |= 4;
     }
