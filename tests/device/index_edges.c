@@ -17,6 +17,24 @@ static void long_indices(long first) {
     CHECK_VALUES(100, (double)(first + i) + (float)(first + 2 * i) + (double)(unsigned long)(first + i + 100));
 }
 
+// Each way brings a value that is the same for all who take it, so a driver may think that the result is.
+static void same_on_each_way(const int *table, int turns) {
+    check_context("%d turns", turns);
+    CHECK_WRITES(unsigned, 40 * 8, 40, {
+        unsigned sum = 0;
+        for (int k = 0; k < turns; k++) {
+            if (i < 5) sum = sum * 3 + 1;
+            out[i * 8 + k] = (unsigned)k;
+        }
+        out[i * 8 + 7] = sum;
+    });
+    CHECK_WRITES(double, 40, 40, {
+        unsigned sum = 0;
+        for (int k = 0; k < turns; k++) sum = i % 3 ? sum + (unsigned)table[k] * 7 : sum * 3 + (unsigned)table[k];
+        out[i] = sum;
+    });
+}
+
 // A driver may take these for linear in `i`, and compute them by adding a stride.
 static void false_strides(unsigned factor, int near_limit) {
     check_context("false strides");
@@ -58,6 +76,7 @@ int main(void) {
     static const long bounds[] = {-7, -1, 0, 5, 64};
     for (int k = 0; k < 75; k++) opening_tests(k / 25 * 10 - 10, bounds[k / 5 % 5], bounds[k % 5]);
     false_strides(1103515245U + (unsigned)table[0], INT32_MAX - 20 - table[0] % 2);
+    same_on_each_way(table, 6 + table[0] % 2);
     hd_free(table);
     return verdict();
 }

@@ -7,7 +7,6 @@
 #include "targets/opencl/intrinsics.h"
 
 #define GROUP_SIZE "__spirv_BuiltInWorkgroupSize"
-#define SUB_GROUP_ID "__spirv_BuiltInSubgroupLocalInvocationId"
 #define BUILD(operation, ...) LLVMBuild##operation(builder, __VA_ARGS__, "")
 
 static LLVMAttributeRef range_of(unsigned bits, uint64_t least, uint64_t most) {

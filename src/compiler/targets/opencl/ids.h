@@ -4,6 +4,7 @@
 #include "targets/gpu/entries.h"
 
 #define LOCAL_ID "__spirv_BuiltInLocalInvocationId"
+#define SUB_GROUP_ID "__spirv_BuiltInSubgroupLocalInvocationId"
 
 // Leaves the primitives for a thread's lane and warp to stack_warps. Comes before the device library is inlined.
 void keep_lanes_and_warps(LLVMModuleRef module);

@@ -11,6 +11,7 @@
 #include "targets/opencl/divisions.h"
 #include "targets/opencl/exits.h"
 #include "targets/opencl/intrinsics.h"
+#include "targets/opencl/joins.h"
 #include "targets/opencl/plain_types.h"
 #include "targets/opencl/strict_sums.h"
 #include "targets/opencl/strides.h"
@@ -80,5 +81,6 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     keep_sums_in_order(function);
     open_endless_loops(function);
     hide_false_strides(function);
+    show_that_joins_vary(function);
     return NULL;
 }

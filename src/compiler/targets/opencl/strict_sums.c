@@ -29,7 +29,7 @@ static bool may_end_a_turn(LLVMValueRef step) {
 }
 
 // Every launch has three dimensions, which a driver cannot know.
-static LLVMValueRef build_hidden_zero(LLVMValueRef function) {
+LLVMValueRef build_hidden_zero(LLVMValueRef function) {
     g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(function);
     LLVMValueRef hides =
         call_pure(builder, "__spirv_SpecConstant", ir_int(32), IR_VALUES(ir_i32(HD_OPENCL_HIDE_IDENTITIES), ir_i32(0)));

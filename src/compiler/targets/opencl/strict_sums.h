@@ -9,5 +9,8 @@
 // other makes it the plain step again.
 void keep_sums_in_order(LLVMValueRef function);
 
+// An i32 at the start of the function, which that specialisation constant hides.
+LLVMValueRef build_hidden_zero(LLVMValueRef function);
+
 // Whether a function of the module has that specialisation constant.
 bool hides_identities(LLVMModuleRef module);

@@ -1,0 +1,127 @@
+#include "targets/opencl/joins.h"
+
+#include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/edit.h"
+#include "targets/opencl/ids.h"
+#include "targets/opencl/intrinsics.h"
+#include "targets/opencl/strict_sums.h"
+
+#define BUILD(operation, ...) LLVMBuild##operation(builder, __VA_ARGS__, "")
+
+// A value that varies only by the way taken to it, or through memory that a driver may keep in registers, varies
+// subtly.
+enum variation { UNIFORM, SUBTLE, PLAIN };
+
+struct survey {
+    GHashTable *variations;
+    GHashTable *joins; // the blocks at which parted work-items may meet
+    bool has_rows_of_lanes;
+};
+
+static unsigned variation_of(const struct survey *survey, LLVMValueRef value) {
+    if (!LLVMIsAArgument(value)) return GPOINTER_TO_UINT(map_get(survey->variations, value));
+    return LLVMGetFunctionCallConv(LLVMGetParamParent(value)) == LLVMSPIRKERNELCallConv ? UNIFORM : SUBTLE;
+}
+
+static unsigned derive_variation(const struct survey *survey, LLVMValueRef instruction) {
+    const char *callee = ir_callee_name(instruction);
+    if (strstr(callee, "Ballot") ||
+        (survey->has_rows_of_lanes && ir_calls(instruction, LOCAL_ID) && !LLVMIsNull(LLVMGetOperand(instruction, 0))))
+        return UNIFORM;
+    if (strstr(callee, "InvocationId") || ir_is(instruction, LLVMAtomicRMW) || ir_is(instruction, LLVMAtomicCmpXchg))
+        return PLAIN;
+    if (ir_is(instruction, LLVMAlloca) || (*callee && !LLVMIsDeclaration(ir_callee(instruction)))) return SUBTLE;
+    bool is_join = ir_is(instruction, LLVMPHI) && set_has(survey->joins, LLVMGetInstructionParent(instruction));
+    unsigned most = is_join ? SUBTLE : UNIFORM;
+    ir_foreach_operand(k, instruction) {
+        unsigned operand = variation_of(survey, LLVMGetOperand(instruction, k));
+        if (operand && !k && ir_is(instruction, LLVMSelect)) operand = SUBTLE;
+        most = MAX(most, operand);
+    }
+    return most;
+}
+
+// Any branch between a block's dominator and itself is taken to lead there by two ways. Gives whether anything changed.
+static bool survey_again(const struct survey *survey, const Cfg *cfg) {
+    const struct cfg_block *last_parting = NULL;
+    bool changed = false;
+    each(struct cfg_block *, block, cfg->blocks) {
+        bool is_header = block->loop && block->loop->header == block;
+        if (last_parting && block->predecessors->len > 1U + is_header && last_parting->order >= block->dominator->order)
+            set_add(survey->joins, block->block);
+        ir_foreach_instruction(instruction, block->block) {
+            unsigned variation = derive_variation(survey, instruction);
+            changed |= variation != variation_of(survey, instruction);
+            map_put(survey->variations, instruction, GUINT_TO_POINTER(variation));
+        }
+        if (block->successors->len > 1 && variation_of(survey, LLVMGetBasicBlockTerminator(block->block)))
+            last_parting = block;
+    }
+    return changed;
+}
+
+static bool needs_mixing(const struct survey *survey, LLVMValueRef choice, unsigned k) {
+    LLVMValueRef value = LLVMGetOperand(choice, k);
+    return (k || ir_is(choice, LLVMPHI)) && !LLVMIsUndef(value) && variation_of(survey, value) != PLAIN;
+}
+
+static bool is_at_risk(const struct survey *survey, const struct cfg_block *block, LLVMValueRef choice) {
+    if (ir_is(choice, LLVMPHI)
+            ? !set_has(survey->joins, block->block)
+            : !ir_is(choice, LLVMSelect) || !block->loop || !variation_of(survey, LLVMGetOperand(choice, 0)))
+        return false;
+    unsigned count = 0;
+    ir_foreach_operand(k, choice) count += needs_mixing(survey, choice, k);
+    return count > 1;
+}
+
+// The driver may make its vectors along any axis.
+static LLVMValueRef build_varying_zero(LLVMValueRef function) {
+    LLVMValueRef zero = build_hidden_zero(function), ids = ir_i64(0);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetNextInstruction(zero));
+    for (int axis = 0; axis < 3; axis++)
+        ids = BUILD(Or, call_pure(builder, LOCAL_ID, ir_int(64), IR_VALUES(ir_i32(axis))), ids);
+    return BUILD(And, BUILD(Trunc, ids, ir_int(32)), zero);
+}
+
+static LLVMValueRef mixed(LLVMValueRef place, LLVMValueRef value, LLVMValueRef zero) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(place);
+    if (ir_has_kind(value, LLVMPointerTypeKind)) return ir_advance(builder, value, BUILD(ZExt, zero, ir_int(64)));
+    if (LLVMTypeOf(value) == ir_int(1)) return BUILD(Xor, value, BUILD(IsNotNull, zero));
+    LLVMTypeRef bits = ir_int(8 * (unsigned)ir_size_of(ir_module_of(place), LLVMTypeOf(value)));
+    LLVMValueRef word = BUILD(BitCast, value, bits);
+    return BUILD(BitCast, BUILD(Xor, word, BUILD(IntCast2, zero, bits, false)), LLVMTypeOf(value));
+}
+
+// A phi has one value for each block, however many edges come from it.
+static void mix_operands(const struct survey *survey, LLVMValueRef choice, LLVMValueRef zero) {
+    g_autoptr(GHashTable) by_block = map_new();
+    ir_foreach_operand(k, choice) {
+        if (!needs_mixing(survey, choice, k)) continue;
+        LLVMValueRef value = LLVMGetOperand(choice, k);
+        if (ir_is(choice, LLVMSelect)) {
+            LLVMSetOperand(choice, k, mixed(choice, value, zero));
+            continue;
+        }
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(choice, k);
+        if (!set_has(by_block, from)) map_put(by_block, from, mixed(LLVMGetBasicBlockTerminator(from), value, zero));
+        LLVMSetOperand(choice, k, map_get(by_block, from));
+    }
+}
+
+void show_that_joins_vary(LLVMValueRef function) {
+    g_autoptr(Cfg) cfg = cfg_new(function);
+    g_autoptr(GHashTable) variations = map_new();
+    g_autoptr(GHashTable) joins = map_new();
+    struct survey survey = {variations, joins, ir_function_calls(function, SUB_GROUP_ID)};
+    while (survey_again(&survey, cfg)) {
+    }
+    g_autoptr(GPtrArray) choices = list_new();
+    each(struct cfg_block *, block, cfg->blocks)
+        ir_foreach_instruction(choice, block->block)
+            if (is_at_risk(&survey, block, choice)) list_add(choices, choice);
+    if (!choices->len) return;
+    LLVMValueRef zero = build_varying_zero(function);
+    each(LLVMValueRef, choice, choices) mix_operands(&survey, choice, zero);
+}
