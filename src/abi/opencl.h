@@ -25,8 +25,8 @@ enum {
 enum hd_opencl_specialisation {
     HD_OPENCL_SHUFFLE_IN_MEMORY = 1,
     HD_OPENCL_RUN_ALONE = 2, // the work-group is one work-item, which runs all the block's tiles
-    // Keeps a driver from reordering the sums in loops. The launch must have three dimensions.
-    HD_OPENCL_HIDE_IDENTITIES = 3,
+    // Hides some code from a driver that would optimise it wrongly. The launch must have three dimensions.
+    HD_OPENCL_HIDE_ZERO = 3,
 };
 
 // With neither of the flags about its work-group, an entry point uses only global ids, so any shape will do.
@@ -38,8 +38,8 @@ enum hd_opencl_flag {
     HD_OPENCL_ARGUMENTS_IN_BUFFER = 16,
     HD_OPENCL_STACKS_WARPS = 32, // its work-group is the padded row, cut into rows of `lanes`
     HD_OPENCL_HAS_BARRIERS = 64,
-    HD_OPENCL_MAY_RUN_ALONE = 128, // it has HD_OPENCL_RUN_ALONE
-    HD_OPENCL_HAS_SUMS = 256,      // it has HD_OPENCL_HIDE_IDENTITIES
+    HD_OPENCL_MAY_RUN_ALONE = 128,   // it has HD_OPENCL_RUN_ALONE
+    HD_OPENCL_HAS_HIDDEN_ZERO = 256, // it has HD_OPENCL_HIDE_ZERO
 };
 
 struct hd_opencl_entry {

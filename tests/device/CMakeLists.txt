@@ -199,6 +199,7 @@ device_test(struct_arrays)
 # The C library
 device_test(math_exact SERIAL)
 device_test(ordered_loops SERIAL)
+device_test(recurrences SERIAL)
 device_test(math_complex SERIAL)
 device_test(math_builtins)
 if(HEDDLE_MPFR AND HEDDLE_MPFR_INCLUDE)

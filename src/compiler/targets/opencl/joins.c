@@ -3,9 +3,9 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
+#include "targets/opencl/hidden_zero.h"
 #include "targets/opencl/ids.h"
 #include "targets/opencl/intrinsics.h"
-#include "targets/opencl/strict_sums.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(builder, __VA_ARGS__, "")
 
@@ -76,6 +76,51 @@ static bool is_at_risk(const struct survey *survey, const struct cfg_block *bloc
     return count > 1;
 }
 
+// The values that are used outside their own loop, and all that they are made of, but none that plainly varies.
+static GHashTable *find_loop_results(const struct survey *survey, const Cfg *cfg) {
+    GHashTable *results = map_new();
+    g_autoptr(GPtrArray) pending = list_new();
+    each(struct cfg_block *, block, cfg->blocks)
+        ir_foreach_instruction(value, block->block) {
+            if (!block->loop || variation_of(survey, value) == PLAIN) continue;
+            ir_foreach_user(user, value) {
+                const struct cfg_block *place = cfg_find(cfg, LLVMGetInstructionParent(user));
+                if (place && !cfg_loop_holds(block->loop, place) && set_add(results, value)) list_add(pending, value);
+            }
+        }
+    each(LLVMValueRef, value, pending)
+        ir_foreach_operand(k, value) {
+            LLVMValueRef part = LLVMGetOperand(value, k);
+            if (LLVMIsAInstruction(part) && variation_of(survey, part) != PLAIN && set_add(results, part))
+                list_add(pending, part);
+        }
+    return results;
+}
+
+static const struct cfg_loop *outermost(const struct cfg_loop *loop) {
+    while (loop->parent) loop = loop->parent;
+    return loop;
+}
+
+static bool tests_what_varies(const struct survey *survey, LLVMValueRef instruction) {
+    if (ir_is(instruction, LLVMSelect)) return variation_of(survey, LLVMGetOperand(instruction, 0));
+    return ir_is(instruction, LLVMBr) && variation_of(survey, instruction);
+}
+
+// The driver moves invariant tests out of loops, and so makes joins of its own. What reaches those must seem to vary
+// from its start.
+static void add_loop_variables(const struct survey *survey, const Cfg *cfg, GPtrArray *choices) {
+    g_autoptr(GHashTable) results = find_loop_results(survey, cfg);
+    g_autoptr(GHashTable) nests_that_part = map_new();
+    each(struct cfg_block *, block, cfg->blocks)
+        ir_foreach_instruction(test, block->block)
+            if (block->loop && tests_what_varies(survey, test)) set_add(nests_that_part, outermost(block->loop));
+    each(struct cfg_loop *, loop, cfg->loops)
+        ir_foreach_instruction(phi, loop->header->block)
+            if (ir_is(phi, LLVMPHI) && set_has(results, phi) && set_has(nests_that_part, outermost(loop)))
+                list_add(choices, phi);
+}
+
 // The driver may make its vectors along any axis.
 static LLVMValueRef build_varying_zero(LLVMValueRef function) {
     LLVMValueRef zero = build_hidden_zero(function), ids = ir_i64(0);
@@ -88,7 +133,7 @@ static LLVMValueRef build_varying_zero(LLVMValueRef function) {
 static LLVMValueRef mixed(LLVMValueRef place, LLVMValueRef value, LLVMValueRef zero) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(place);
     if (ir_has_kind(value, LLVMPointerTypeKind)) return ir_advance(builder, value, BUILD(ZExt, zero, ir_int(64)));
-    if (LLVMTypeOf(value) == ir_int(1)) return BUILD(Xor, value, BUILD(IsNotNull, zero));
+    if (LLVMTypeOf(value) == ir_int(1)) return BUILD(Xor, value, build_hidden_false(builder, zero));
     LLVMTypeRef bits = ir_int(8 * (unsigned)ir_size_of(ir_module_of(place), LLVMTypeOf(value)));
     LLVMValueRef word = BUILD(BitCast, value, bits);
     return BUILD(BitCast, BUILD(Xor, word, BUILD(IntCast2, zero, bits, false)), LLVMTypeOf(value));
@@ -121,6 +166,7 @@ void show_that_joins_vary(LLVMValueRef function) {
     each(struct cfg_block *, block, cfg->blocks)
         ir_foreach_instruction(choice, block->block)
             if (is_at_risk(&survey, block, choice)) list_add(choices, choice);
+    add_loop_variables(&survey, cfg, choices);
     if (!choices->len) return;
     LLVMValueRef zero = build_varying_zero(function);
     each(LLVMValueRef, choice, choices) mix_operands(&survey, choice, zero);

@@ -9,12 +9,12 @@
 #include "targets/opencl/constants.h"
 #include "targets/opencl/cpu_forms.h"
 #include "targets/opencl/exits.h"
+#include "targets/opencl/hidden_zero.h"
 #include "targets/opencl/ids.h"
 #include "targets/opencl/meetings.h"
 #include "targets/opencl/rewrite.h"
 #include "targets/opencl/simplify.h"
 #include "targets/opencl/spirv.h"
-#include "targets/opencl/strict_sums.h"
 
 // There is no machine, so the host's layout of data holds until the last step, which counts in bytes.
 static const struct gpu_model model = {.parameter_bytes = HD_OPENCL_PARAMETER_BYTES - HD_OPENCL_CALL * sizeof(void *),
@@ -97,7 +97,7 @@ static void compile_entry(const struct target_job *job, const struct entry *entr
     g_autoptr(GBytes) spirv = emit_spirv(alone.module);
     uint64_t private_bytes = private_bytes_in(alone.module);
     unsigned vector_lanes = choose_vector_lanes(alone.function, entry, form, rows.are_sub_groups ? rows.lanes : 0);
-    if (hides_identities(alone.module)) flags |= HD_OPENCL_HAS_SUMS;
+    if (has_hidden_zero(alone.module)) flags |= HD_OPENCL_HAS_HIDDEN_ZERO;
     LLVMDisposeModule(alone.module);
     if (!spirv) {
         error_at(kernel->place, "LLVM's SPIR-V back end failed on this kernel");

@@ -13,6 +13,7 @@
 #include "targets/opencl/intrinsics.h"
 #include "targets/opencl/joins.h"
 #include "targets/opencl/plain_types.h"
+#include "targets/opencl/recurrences.h"
 #include "targets/opencl/strict_sums.h"
 #include "targets/opencl/strides.h"
 
@@ -79,6 +80,7 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     if (unknown) return unknown;
     ir_run_function_passes(function, "instsimplify,adce", NULL);
     keep_sums_in_order(function);
+    hide_loops_with_recurrences(function);
     open_endless_loops(function);
     hide_false_strides(function);
     show_that_joins_vary(function);

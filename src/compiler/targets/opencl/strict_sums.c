@@ -1,13 +1,12 @@
 #include "targets/opencl/strict_sums.h"
 
-#include "abi/opencl.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/edit.h"
+#include "targets/opencl/hidden_zero.h"
 #include "targets/opencl/intrinsics.h"
 
 #define BUILD(operation, ...) LLVMBuild##operation(builder, __VA_ARGS__, "")
-#define DIMENSIONS "__spirv_BuiltInWorkDim"
 
 static bool is_sum(LLVMValueRef value) { return ir_is(value, LLVMFAdd) || ir_is(value, LLVMFSub); }
 static bool is_step(LLVMValueRef value) { return is_sum(value) || ir_is(value, LLVMFMul) || ir_is(value, LLVMFDiv); }
@@ -26,15 +25,6 @@ static bool may_end_a_turn(LLVMValueRef step) {
     }
     ir_foreach_user(user, step) is_carried |= may_carry(user);
     return goes_on && is_carried;
-}
-
-// Every launch has three dimensions, which a driver cannot know.
-LLVMValueRef build_hidden_zero(LLVMValueRef function) {
-    g_auto(LLVMBuilderRef) builder = ir_builder_at_entry(function);
-    LLVMValueRef hides =
-        call_pure(builder, "__spirv_SpecConstant", ir_int(32), IR_VALUES(ir_i32(HD_OPENCL_HIDE_IDENTITIES), ir_i32(0)));
-    LLVMValueRef zero = BUILD(Sub, call_pure(builder, DIMENSIONS, ir_int(32), NULL, 0), ir_i32(3));
-    return BUILD(Select, BUILD(IsNull, hides), ir_i32(0), zero);
 }
 
 static void disguise(LLVMValueRef step, LLVMValueRef zero) {
@@ -60,10 +50,4 @@ void keep_sums_in_order(LLVMValueRef function) {
     if (!steps->len) return;
     LLVMValueRef zero = build_hidden_zero(function);
     each(LLVMValueRef, step, steps) disguise(step, zero);
-}
-
-bool hides_identities(LLVMModuleRef module) {
-    ir_foreach_function(function, module)
-        if (strstr(ir_name(function), DIMENSIONS)) return true;
-    return false;
 }

@@ -86,7 +86,7 @@ static driver_result compile(struct driver_function *function) {
                           specialise(program, HD_OPENCL_SHUFFLE_IN_MEMORY);
     function->runs_alone =
         device->is_cpu && entry->flags & HD_OPENCL_MAY_RUN_ALONE && specialise(program, HD_OPENCL_RUN_ALONE);
-    if (device->is_cpu && entry->flags & HD_OPENCL_HAS_SUMS) specialise(program, HD_OPENCL_HIDE_IDENTITIES);
+    if (device->is_cpu && entry->flags & HD_OPENCL_HAS_HIDDEN_ZERO) specialise(program, HD_OPENCL_HIDE_ZERO);
 
     char options[128];
     (void)snprintf(options, sizeof options, "-cl-std=CL3.0%s%s",
