@@ -66,10 +66,21 @@ static bool needs_mixing(const struct survey *survey, LLVMValueRef choice, unsig
     return (k || ir_is(choice, LLVMPHI)) && !LLVMIsUndef(value) && variation_of(survey, value) != PLAIN;
 }
 
+// The driver makes a branch only of a choice that it can move out of its loop. Mixing the others would hide the
+// patterns of a loop of shuffles, which then took five times as long.
+static bool may_become_a_branch(const struct survey *survey, const struct cfg_block *block, LLVMValueRef choice) {
+    if (!ir_is(choice, LLVMSelect) || !block->loop) return false;
+    LLVMValueRef test = LLVMGetOperand(choice, 0);
+    if (ir_is(test, LLVMICmp))
+        ir_foreach_operand(k, test) {
+            LLVMValueRef side = LLVMGetOperand(test, k);
+            if (ir_is(side, LLVMPHI) && LLVMGetInstructionParent(side) == block->loop->header->block) return false;
+        }
+    return variation_of(survey, test);
+}
+
 static bool is_at_risk(const struct survey *survey, const struct cfg_block *block, LLVMValueRef choice) {
-    if (ir_is(choice, LLVMPHI)
-            ? !set_has(survey->joins, block->block)
-            : !ir_is(choice, LLVMSelect) || !block->loop || !variation_of(survey, LLVMGetOperand(choice, 0)))
+    if (ir_is(choice, LLVMPHI) ? !set_has(survey->joins, block->block) : !may_become_a_branch(survey, block, choice))
         return false;
     unsigned count = 0;
     ir_foreach_operand(k, choice) count += needs_mixing(survey, choice, k);
