@@ -36,14 +36,14 @@ static long after_invariant_test(int thread, const unsigned *numbers, int turns,
 }
 
 int main(void) {
-    unsigned *numbers = ZEROED(unsigned, 2 * MOST_TURNS + 1), *out = ZEROED(unsigned, RESULTS), expected[RESULTS];
+    unsigned *numbers = ZEROED(unsigned, 2 * MOST_TURNS + 1), *kept = ZEROED(unsigned, RESULTS), expected[RESULTS];
     for (int k = 0; k < MOST_TURNS; k++) numbers[k] = (unsigned)scramble(k);
     for (int turns = 0; turns <= MOST_TURNS; turns++) {
-        hd_launch(1, 1) keep_counters(out, numbers, turns, hd_block_idx().x);
+        hd_launch(1, 1) keep_counters(kept, numbers, turns, hd_block_idx().x);
         WAIT();
         keep_counters(expected, numbers, turns, 0);
         check_context("%d turns", turns);
-        CHECK_SAME(out, expected, RESULTS);
+        CHECK_SAME(kept, expected, RESULTS);
         int steps = 50 - turns, last_thread = turns % 6;
         CHECK_VALUES(MOST_TURNS, after_invariant_test((int)i, numbers + i, turns, steps, last_thread));
     }
