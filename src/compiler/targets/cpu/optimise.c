@@ -4,6 +4,7 @@
 #include "ir/long_blocks.h"
 #include "ir/passes.h"
 #include "targets/cpu/gather_indices.h"
+#include "targets/cpu/half_scaling.h"
 #include "targets/cpu/mask_bits.h"
 #include "targets/cpu/mask_bytes.h"
 #include "targets/cpu/mask_words.h"
@@ -58,6 +59,7 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     if (copy->kernel->kind == HD_KERNEL_LAUNCH && !brief_pipeline(copy))
         ir_run_function_passes(function, "sink", machine);
     if (copy->isa->has_gathers) narrow_gather_indices(function);
+    scale_halves_as_floats(function);
     if (copy->may_stream) stream_outputs(function);
     store_in_ascending_order(function, copy->isa->vector_bytes);
     ir_cut_long_blocks(function, copy->is_formula ? INTERLEAVED_BLOCK : LONGEST_BLOCK);
