@@ -48,6 +48,7 @@ endif()
 
 # These are built only through the targets examples, benchmarks and tests.
 set(HEDDLE_PEERS "${PROJECT_SOURCE_DIR}/.tools/peers" CACHE PATH "Where scripts/install-peers has put the optional peers")
+find_library(HEDDLE_LIBOMP omp HINTS "${LLVM_LIBDIR}" "${HEDDLE_PEERS}/openmp/lib" NO_DEFAULT_PATH)
 find_package(PkgConfig REQUIRED)
 # Only a cross build, which has no compiler of its own, may lack it.
 pkg_check_modules(GLIB QUIET IMPORTED_TARGET glib-2.0>=2.68)

@@ -5,8 +5,6 @@ set(flags -O3 -fopenmp -fno-math-errno -fno-trapping-math)
 # gcc calls libmvec only under -ffast-math.
 set_source_files_properties(black_scholes.c softmax.c PROPERTIES COMPILE_OPTIONS -ffast-math)
 
-find_library(HEDDLE_LIBOMP omp HINTS "${LLVM_LIBDIR}" NO_DEFAULT_PATH)
-
 foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
   set(all_flags ${flags} ${${isa}_flags})
   list(JOIN all_flags " " text)
@@ -16,13 +14,14 @@ foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
   target_link_libraries(bench_gcc_${isa} PRIVATE -fopenmp m)
 
   if(HEDDLE_LIBOMP)
+    get_filename_component(folder "${HEDDLE_LIBOMP}" DIRECTORY)
     set(objects "")
     foreach(source IN LISTS sources)
       # Clang warns of each simd loop that it cannot vectorise.
       peer_object(objects ${source}-${isa}.o ${source} "${HEDDLE_CLANG}" ${all_flags} -fveclib=libmvec
-                  -Wno-pass-failed "-DDESCRIPTION=\"clang ${LLVM_VERSION} ${text} -fveclib=libmvec\"")
+                  -idirafter "${folder}/../include" -Wno-pass-failed
+                  "-DDESCRIPTION=\"clang ${LLVM_VERSION} ${text} -fveclib=libmvec\"")
     endforeach()
-    get_filename_component(folder "${HEDDLE_LIBOMP}" DIRECTORY)
-    peer_module(clang ${isa} "${HEDDLE_CLANG}" OBJECTS ${objects} LINK -fopenmp "-Wl,-rpath,${folder}")
+    peer_module(clang ${isa} "${HEDDLE_CLANG}" OBJECTS ${objects} LINK -fopenmp "-L${folder}" "-Wl,-rpath,${folder}")
   endif()
 endforeach()

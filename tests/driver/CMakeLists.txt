@@ -3,7 +3,8 @@ add_dependencies(tests hdcc heddle_device_library heddle_static)
 
 find_program(HEDDLE_TEST_CXX NAMES g++ c++ clang++ HINTS "${LLVM_BINDIR}")
 set(settings "HDCC=${HEDDLE_HDCC}" "CC=${CMAKE_C_COMPILER}" "CXX=$<$<BOOL:${HEDDLE_TEST_CXX}>:${HEDDLE_TEST_CXX}>"
-             "LLVM_BINDIR=${LLVM_BINDIR}" "HEDDLE_INCLUDE=${PROJECT_SOURCE_DIR}/include" "HEDDLE_LIBRARY=$<TARGET_FILE:heddle_static>")
+             "LLVM_BINDIR=${LLVM_BINDIR}" "HEDDLE_INCLUDE=${PROJECT_SOURCE_DIR}/include" "HEDDLE_LIBRARY=$<TARGET_FILE:heddle_static>"
+             "LIBOMP=${HEDDLE_LIBOMP}")
 
 file(GLOB scripts CONFIGURE_DEPENDS *.sh)
 foreach(script IN LISTS scripts)

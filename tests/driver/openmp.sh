@@ -3,6 +3,9 @@
 # shellcheck source=tests/support/driver.sh
 . "$(dirname "$0")/../support/driver.sh"
 
+[ -f "$LIBOMP" ] || skip "This test needs LLVM's OpenMP runtime, which 'scripts/install-peers openmp' installs."
+export LIBRARY_PATH="${LIBOMP%/*}" LD_LIBRARY_PATH="${LIBOMP%/*}"
+
 for level in -O0 "-O2 -g"; do
     # shellcheck disable=SC2086 # several flags
     is_silent hdcc --hd-targets=check --hd-cpu-isa=baseline $level -fopenmp "$programs/openmp.c" -o openmp

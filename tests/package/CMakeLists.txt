@@ -5,7 +5,7 @@ get_filename_component(cmake_folder "${CMAKE_COMMAND}" DIRECTORY)
 set(settings "HDCC=${HEDDLE_HDCC}" "CC=${CMAKE_C_COMPILER}" "CMAKE_FOLDER=${cmake_folder}" "LLVM_BINDIR=${LLVM_BINDIR}"
              "HEDDLE_BUILD=${PROJECT_BINARY_DIR}" "HEDDLE_HAS_LIBCLC=${HEDDLE_HAS_LIBCLC}")
 
-foreach(name aarch64 deb fetch_content prefix tarball)
+foreach(name aarch64 apt deb fetch_content prefix tarball)
   add_test(NAME package/${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
   set_tests_properties(package/${name} PROPERTIES LABELS package ENVIRONMENT "${settings}" SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Sourced by each test of tests/driver, which then runs in an empty folder of its own.
-# The environment gives HDCC, CC, CXX, LLVM_BINDIR, HEDDLE_INCLUDE and HEDDLE_LIBRARY.
+# The environment gives HDCC, CC, CXX, LLVM_BINDIR, HEDDLE_INCLUDE, HEDDLE_LIBRARY and LIBOMP.
 set -eu
 
 tests=$(cd "$(dirname "$0")/.." && pwd)
