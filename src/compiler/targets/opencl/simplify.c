@@ -14,6 +14,7 @@
 #include "targets/opencl/joins.h"
 #include "targets/opencl/plain_types.h"
 #include "targets/opencl/recurrences.h"
+#include "targets/opencl/round_trips.h"
 #include "targets/opencl/strict_sums.h"
 #include "targets/opencl/strides.h"
 
@@ -79,6 +80,7 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     LLVMValueRef unknown = reduce_to_plain_types(function);
     if (unknown) return unknown;
     ir_run_function_passes(function, "instsimplify,adce", NULL);
+    hide_round_trips(function);
     keep_sums_in_order(function);
     hide_loops_with_recurrences(function);
     open_endless_loops(function);
