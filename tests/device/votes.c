@@ -127,6 +127,23 @@ static void beside_an_endless_loop(void) {
     hd_free(out);
 }
 
+// Once the first turn is peeled off, the loop's test no longer changes.
+static void beside_a_loop_of_two_turns(void) {
+    int *out = ZEROED(int, 40 * 32);
+    hd_launch(40, 32) {
+        int counter = (int)hd_block_idx().x & 63, sum = hd_shfl_xor(hd_lane(), 1) % 2, last = 0;
+        for (unsigned char goes_on = 1; goes_on; last = 1) {
+            counter += 32;
+            if (counter >= 64) goes_on = 0;
+        }
+        out[hd_global_idx().x] = sum + 2 * last;
+    }
+    WAIT();
+    check_context("a loop of two turns");
+    for (int t = 0; t < 40 * 32; t++) CHECK_EQUAL(out[t], 2 + (hd_warp_size() > 1 && t % 2 == 0));
+    hd_free(out);
+}
+
 int main(void) {
     for (long k = 0; k < LENGTH(block_sizes); k++) {
         for (int staying = 0; staying < 6; staying++)
@@ -136,6 +153,7 @@ int main(void) {
     }
     compaction_keeps_order();
     beside_an_endless_loop();
+    beside_a_loop_of_two_turns();
     CHECK(hd_mask_count(0) == 0 && hd_mask_count(~(hd_mask)0) == 64);
     CHECK(hd_mask_first(0) == -1 && hd_mask_first((hd_mask)1 << 63) == 63);
     return verdict();

@@ -10,6 +10,3 @@
 
 // Puts that call at the start of an entry point that has none.
 void end_bounds(LLVMValueRef entry);
-
-// That runtime does not vectorise a kernel with a loop that cannot end, and then aborts if it has a warp call.
-void open_endless_loops(LLVMValueRef function);

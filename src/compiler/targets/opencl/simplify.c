@@ -9,7 +9,6 @@
 #include "targets/opencl/atomics.h"
 #include "targets/opencl/copies.h"
 #include "targets/opencl/divisions.h"
-#include "targets/opencl/exits.h"
 #include "targets/opencl/intrinsics.h"
 #include "targets/opencl/joins.h"
 #include "targets/opencl/plain_types.h"
@@ -83,7 +82,6 @@ LLVMValueRef simplify_for_spirv(LLVMValueRef function) {
     hide_round_trips(function);
     keep_sums_in_order(function);
     hide_loops_with_recurrences(function);
-    open_endless_loops(function);
     hide_false_strides(function);
     show_that_joins_vary(function);
     return NULL;

@@ -15,17 +15,16 @@ static uint32_t *append(uint32_t *end, const uint32_t *words, size_t count) {
 // Only an execution mode can say how many work-items make a vector, and no specialisation constant can change one.
 // Intel's runtime takes a hint of a vector type to mean that the kernel has vectors of its own, and makes none.
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
-                                 size_t *bytes) {
-    bool is_scalar = entry->vector_lanes == 1;
-    if (!device->is_cpu || device->is_pocl_cpu || !(is_scalar || device->sub_group_sizes & entry->vector_lanes))
-        return NULL;
+                                 uint64_t lanes, size_t *bytes) {
+    bool is_scalar = lanes == 1;
+    if (!device->is_cpu || device->is_pocl_cpu || !(is_scalar || device->sub_group_sizes & lanes)) return NULL;
     const uint32_t *start = entry->spirv + HEADER_WORDS, *entry_point = start;
     while ((*entry_point & 0xffff) != ENTRY_POINT) entry_point += *entry_point >> 16;
     const uint32_t *rest = entry_point + (*entry_point >> 16);
     size_t words = entry->spirv_bytes / sizeof *entry->spirv;
     const uint32_t capability[] = {CAPABILITY, SUB_GROUP_DISPATCH};
     const uint32_t mode[] = {EXECUTION_MODE, entry_point[2], is_scalar ? VECTOR_TYPE_HINT : SUB_GROUP_SIZE,
-                             is_scalar ? FOUR_FLOATS : (uint32_t)entry->vector_lanes};
+                             is_scalar ? FOUR_FLOATS : (uint32_t)lanes};
 
     uint32_t *copy = malloc(entry->spirv_bytes + sizeof capability + sizeof mode);
     if (!copy) return NULL;

@@ -57,11 +57,27 @@ driver_result opencl_unload_module(struct driver_module *module) {
     return 0;
 }
 
-static driver_result explain_failure(cl_program program, int32_t result) {
+// To be freed; NULL if there is no memory.
+static char *build_log(cl_program program) {
     size_t bytes = 0;
     cl.clGetProgramBuildInfo(program, current_device->id, OPENCL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     char *log = calloc(1, bytes + 1);
     if (log) cl.clGetProgramBuildInfo(program, current_device->id, OPENCL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    return log;
+}
+
+// Intel's CPU runtime may fail to make vectors, as of a loop that might not end. It then runs each work-item as if it
+// were a whole sub-group, unless it was asked for no vectors from the start.
+static bool has_lost_warps(const struct hd_opencl_entry *entry, cl_program program) {
+    if (!current_device->is_cpu || !(entry->flags & HD_OPENCL_HAS_WARPS)) return false;
+    char *log = build_log(program);
+    bool is_scalar = !log || strstr(log, "was not vectorized");
+    free(log);
+    return is_scalar;
+}
+
+static driver_result explain_failure(cl_program program, int32_t result) {
+    char *log = build_log(program);
     const char *error = log ? strcasestr(log, "error") : NULL;
     if (log && *log) explain((driver_result)result, "%s", error ? error : log);
     free(log);
@@ -73,12 +89,12 @@ static bool specialise(cl_program program, enum hd_opencl_specialisation constan
 }
 
 // Intel's CPU runtime takes eight times as long for a shuffle of 32 lanes as for the same through local memory.
-static driver_result compile(struct driver_function *function) {
+static driver_result compile(struct driver_function *function, uint64_t vector_lanes) {
     const struct hd_opencl_entry *entry = function->entry;
     const struct driver_context *device = current_device;
     int32_t result = 0;
     size_t bytes = entry->spirv_bytes;
-    uint32_t *copy = copy_with_vector_lanes(device, entry, &bytes);
+    uint32_t *copy = copy_with_vector_lanes(device, entry, vector_lanes, &bytes);
     cl_program program = cl.clCreateProgramWithIL(context_of(device), copy ? copy : entry->spirv, bytes, &result);
     free(copy);
     if (result) return (driver_result)result;
@@ -93,12 +109,13 @@ static driver_result compile(struct driver_function *function) {
                    device->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
                    device->is_intel_gpu ? " -cl-intel-greater-than-4GB-buffer-required" : "");
     result = cl.clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+    bool is_wrong = !result && vector_lanes != 1 && has_lost_warps(entry, program);
     if (result) explain_failure(program, result);
-    else function->kernel = cl.clCreateKernel(program, entry->name, &result);
+    else if (!is_wrong) function->kernel = cl.clCreateKernel(program, entry->name, &result);
     cl.clReleaseProgram(program);
     // The driver's compiler adds exit handlers as it meets new work.
     finish_before_driver_exits();
-    return (driver_result)result;
+    return is_wrong ? compile(function, 1) : (driver_result)result;
 }
 
 // ../gpu holds a lock.
@@ -110,7 +127,7 @@ driver_result opencl_find_function(struct driver_function **function, struct dri
     const char *lack = what_is_lacking(current_device, entry);
     if (lack) return explain(OPENCL_LACKS, "%s", lack);
     *found = (struct driver_function){.entry = entry, .lock = PTHREAD_MUTEX_INITIALIZER};
-    driver_result result = compile(found);
+    driver_result result = compile(found, entry->vector_lanes);
     if (!result)
         result = (driver_result)current_device->memory->set_pointer(current_device, found->kernel, HD_OPENCL_CONSTANTS,
                                                                     (void *)module->constants);

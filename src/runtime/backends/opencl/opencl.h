@@ -66,10 +66,10 @@ bool has_extension(const struct driver_context *device, const char *name);
 // The first thing that the entry point needs and the device lacks, or NULL.
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry);
 bool has_stack_for(const struct driver_context *device, const struct hd_opencl_entry *entry, size_t threads);
-// The entry point's SPIR-V with its `vector_lanes` as an execution mode, to be freed; NULL if the device has no use for
-// it.
+// The entry point's SPIR-V with a number of `vector_lanes` as an execution mode, to be freed; NULL if the device has no
+// use for it.
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
-                                 size_t *bytes);
+                                 uint64_t lanes, size_t *bytes);
 // Takes the blocks of an hd_for without a reduction, and makes them fewer and larger.
 void merge_blocks(const struct driver_context *device, size_t block[3], size_t grid[3]);
 // Gives `result`, and leaves words that stand for its name in this thread's next message.
