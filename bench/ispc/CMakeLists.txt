@@ -28,6 +28,7 @@ foreach(isa IN LISTS HEDDLE_BENCH_ISAS)
       peer_object(objects ${stem}-${target}.o ${source} "${CMAKE_C_COMPILER}" -O2 -fopenmp
                   "-DDESCRIPTION=\"ISPC ${version} -O2 --target=${target}\"")
     endforeach()
-    peer_module(${name} ${isa} "${CMAKE_C_COMPILER}" OBJECTS ${objects} LINK -fopenmp)
+    # For gangs of 32, ISPC 1.17 leaves a helper of its own global in every object.
+    peer_module(${name} ${isa} "${CMAKE_C_COMPILER}" OBJECTS ${objects} LINK -fopenmp -Wl,-z,muldefs)
   endforeach()
 endforeach()

@@ -146,8 +146,7 @@ GStrv build_command(const struct trial *trial, const struct program *program, co
 
 void save_text(const char *path, const char *text) {
     g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
-        g_error("%s", error->message);
+    if (!g_file_set_contents(path, text, -1, &error)) g_error("%s", error->message);
 }
 
 static char *try_run(const struct trial *trial, const struct run *run, char *binary, const char *expected) {
