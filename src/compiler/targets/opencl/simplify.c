@@ -52,17 +52,19 @@ bool optimise_for_spirv(LLVMModuleRef module, const char *libc_path) {
     return true;
 }
 
-// A chain of steps becomes one. Intel's vectoriser loses track of consecutive addresses along a chain.
+// A chain of steps becomes one, after one for its constants. Intel's vectoriser loses track of consecutive addresses
+// along a chain, and with AVX-512 also where a constant is added last.
 static void count_in_bytes(LLVMValueRef step) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(step);
-    LLVMValueRef base = step, offset = NULL;
+    LLVMValueRef base = step, offset = NULL, constant = ir_i64(0);
     bool is_in_bounds = true;
     for (; ir_is(base, LLVMGetElementPtr); base = LLVMGetOperand(base, 0)) {
-        LLVMValueRef own = ir_byte_offset(builder, base);
-        offset = offset ? LLVMBuildAdd(builder, own, offset, "") : own;
+        LLVMValueRef own = ir_byte_offset(builder, base), *sum = LLVMIsAConstantInt(own) ? &constant : &offset;
+        *sum = *sum ? LLVMBuildAdd(builder, own, *sum, "") : own;
         is_in_bounds &= LLVMIsInBounds(base);
     }
-    LLVMValueRef bytes = ir_advance(builder, base, offset);
+    if (offset && !LLVMIsNull(constant)) base = ir_advance(builder, base, constant), is_in_bounds = false;
+    LLVMValueRef bytes = ir_advance(builder, base, offset ? offset : constant);
     if (LLVMIsAInstruction(bytes)) LLVMSetIsInBounds(bytes, is_in_bounds);
     ir_replace(step, bytes);
 }
