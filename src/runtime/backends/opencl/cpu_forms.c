@@ -17,6 +17,7 @@ static uint32_t *append(uint32_t *end, const uint32_t *words, size_t count) {
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
                                  uint64_t lanes, size_t *bytes) {
     bool is_scalar = lanes == 1;
+    if (!is_scalar && lanes > 2 * device->floats_in_vector) lanes = 2 * device->floats_in_vector;
     if (!device->is_cpu || device->is_pocl_cpu || !(is_scalar || device->sub_group_sizes & lanes)) return NULL;
     const uint32_t *start = entry->spirv + HEADER_WORDS, *entry_point = start;
     while ((*entry_point & 0xffff) != ENTRY_POINT) entry_point += *entry_point >> 16;

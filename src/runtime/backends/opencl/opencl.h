@@ -35,6 +35,7 @@ struct driver_context {
     bool is_pocl_cpu;       // it has faults of which no query tells
     bool is_intel_gpu;      // it lifts its limit on an allocation if asked to
     size_t sub_group_sizes; // a sum of powers of two
+    uint64_t floats_in_vector;
     int attributes[NO_ATTRIBUTE];
     uint64_t memory_bytes, usual_allocation_limit;
 
