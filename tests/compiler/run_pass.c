@@ -13,6 +13,7 @@
 #include "targets/cpu/packed_sums.h"
 #include "targets/cpu/phases.h"
 #include "targets/cpu/shapes.h"
+#include "targets/cpu/sparse_scatters.h"
 #include "targets/cpu/store_groups.h"
 #include "targets/cpu/streaming.h"
 #include "targets/cpu/widen.h"
@@ -65,6 +66,8 @@ int main(int count, char **words) {
         keep_masks_as_words(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "gather-indices")) {
         narrow_gather_indices(function);
+    } else if (g_str_equal(pass, "sparse-scatters")) {
+        split_sparse_scatters(function);
     } else if (g_str_equal(pass, "packed-sums") && widening.isa) {
         pack_sums(function, widening.isa->vector_bytes);
     } else if (g_str_equal(pass, "streaming")) {

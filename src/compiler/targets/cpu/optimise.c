@@ -10,6 +10,7 @@
 #include "targets/cpu/mask_words.h"
 #include "targets/cpu/packed_sums.h"
 #include "targets/cpu/permutes.h"
+#include "targets/cpu/sparse_scatters.h"
 #include "targets/cpu/store_order.h"
 #include "targets/cpu/streaming.h"
 
@@ -53,8 +54,9 @@ static void finish(LLVMValueRef function, const struct copy *copy, LLVMTargetMac
     if (brief_pipeline(copy)) ir_run_function_passes(function, brief_pipeline(copy), machine);
     if (copy->is_scalar && copy->isa->has_fma && pack_sums(function, copy->isa->vector_bytes))
         ir_run_function_passes(function, "adce,loop-mssa(licm)", machine);
-    if (lower_permutes(function, copy->isa) && !copy->has_many_cases)
-        ir_run_function_passes(function, INSTCOMBINE, machine);
+    bool is_untidy = lower_permutes(function, copy->isa);
+    if (copy->isa->has_mask_registers) is_untidy |= split_sparse_scatters(function);
+    if (is_untidy && !copy->has_many_cases) ir_run_function_passes(function, INSTCOMBINE, machine);
     // What only the masked copy of a branch needs was worked out before the test for whether all lanes are on.
     if (copy->kernel->kind == HD_KERNEL_LAUNCH && !brief_pipeline(copy))
         ir_run_function_passes(function, "sink", machine);
