@@ -35,6 +35,26 @@ static void same_on_each_way(const int *table, int turns) {
     });
 }
 
+// A row's number differs between threads, but not within a vector.
+static void same_in_each_row(int limit) {
+    float *out = ZEROED(float, 3 * 32);
+    hd_for(y, 3)
+        hd_for(x, 32) {
+            float kept = 0;
+            int counter = (int)(y * 32 + x) & 63;
+            for (bool goes_on = true; goes_on;) {
+                counter += 32;
+                goes_on = counter < limit;
+                if (x % 2 == 0) kept = (float)(int)y;
+            }
+            out[y * 32 + x] = kept;
+        }
+    WAIT();
+    check_context("same in each row");
+    for (int k = 0; k < 3 * 32; k++) CHECK_EQUAL(out[k], k % 2 ? 0 : k / 32);
+    hd_free(out);
+}
+
 // A driver may take these for linear in `i`, and compute them by adding a stride.
 static void false_strides(unsigned factor, int near_limit) {
     check_context("false strides");
@@ -77,6 +97,7 @@ int main(void) {
     for (int k = 0; k < 75; k++) opening_tests(k / 25 * 10 - 10, bounds[k / 5 % 5], bounds[k % 5]);
     false_strides(1103515245U + (unsigned)table[0], INT32_MAX - 20 - table[0] % 2);
     same_on_each_way(table, 6 + table[0] % 2);
+    same_in_each_row(96 + table[0] % 2);
     hd_free(table);
     return verdict();
 }

@@ -10,14 +10,21 @@
 #define BUILD(operation, ...) LLVMBuild##operation(builder, __VA_ARGS__, "")
 
 // A value that varies only by the way taken to it, or through memory that a driver may keep in registers, varies
-// subtly.
-enum variation { UNIFORM, SUBTLE, PLAIN };
+// subtly. The driver may make its vectors along any axis, so a value is plain only once it has the bit of each.
+enum variation { UNIFORM, SUBTLE, ALONG_X = 2, ALONG_Y = 4, ALONG_Z = 8, PLAIN = SUBTLE | ALONG_X | ALONG_Y | ALONG_Z };
 
 struct survey {
     GHashTable *variations;
     GHashTable *joins; // the blocks at which parted work-items may meet
     bool has_rows_of_lanes;
+    unsigned axes; // those along which vectors may lie
 };
+
+static unsigned axis_asked_by(LLVMValueRef call) {
+    int64_t axis;
+    bool is_id = strstr(ir_callee_name(call), "InvocationId") && LLVMGetNumArgOperands(call);
+    return is_id && ir_is_integer(LLVMGetOperand(call, 0), &axis) ? ALONG_X << axis : 0;
+}
 
 static unsigned variation_of(const struct survey *survey, LLVMValueRef value) {
     if (!LLVMIsAArgument(value)) return GPOINTER_TO_UINT(map_get(survey->variations, value));
@@ -29,17 +36,18 @@ static unsigned derive_variation(const struct survey *survey, LLVMValueRef instr
     if (strstr(callee, "Ballot") ||
         (survey->has_rows_of_lanes && ir_calls(instruction, LOCAL_ID) && !LLVMIsNull(LLVMGetOperand(instruction, 0))))
         return UNIFORM;
+    if (axis_asked_by(instruction)) return axis_asked_by(instruction) | (PLAIN & ~survey->axes);
     if (strstr(callee, "InvocationId") || ir_is(instruction, LLVMAtomicRMW) || ir_is(instruction, LLVMAtomicCmpXchg))
         return PLAIN;
     if (ir_is(instruction, LLVMAlloca) || (*callee && !LLVMIsDeclaration(ir_callee(instruction)))) return SUBTLE;
     bool is_join = ir_is(instruction, LLVMPHI) && set_has(survey->joins, LLVMGetInstructionParent(instruction));
-    unsigned most = is_join ? SUBTLE : UNIFORM;
+    unsigned variation = is_join ? SUBTLE : UNIFORM;
     ir_foreach_operand(k, instruction) {
         unsigned operand = variation_of(survey, LLVMGetOperand(instruction, k));
         if (operand && !k && ir_is(instruction, LLVMSelect)) operand = SUBTLE;
-        most = MAX(most, operand);
+        variation |= operand;
     }
-    return most;
+    return variation;
 }
 
 // Any branch between a block's dominator and itself is taken to lead there by two ways. Gives whether anything changed.
@@ -132,7 +140,6 @@ static void add_loop_variables(const struct survey *survey, const Cfg *cfg, GPtr
                 list_add(choices, phi);
 }
 
-// The driver may make its vectors along any axis.
 static LLVMValueRef build_varying_zero(LLVMValueRef function) {
     LLVMValueRef zero = build_hidden_zero(function), ids = ir_i64(0);
     g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetNextInstruction(zero));
@@ -170,7 +177,9 @@ void show_that_joins_vary(LLVMValueRef function) {
     g_autoptr(Cfg) cfg = cfg_new(function);
     g_autoptr(GHashTable) variations = map_new();
     g_autoptr(GHashTable) joins = map_new();
-    struct survey survey = {variations, joins, ir_function_calls(function, SUB_GROUP_ID)};
+    struct survey survey = {variations, joins, ir_function_calls(function, SUB_GROUP_ID), ALONG_X};
+    if (!survey.has_rows_of_lanes)
+        ir_foreach_in_function(call, function) survey.axes |= axis_asked_by(call);
     while (survey_again(&survey, cfg)) {
     }
     g_autoptr(GPtrArray) choices = list_new();
