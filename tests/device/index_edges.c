@@ -33,6 +33,18 @@ static void same_on_each_way(const int *table, int turns) {
         for (int k = 0; k < turns; k++) sum = i % 3 ? sum + (unsigned)table[k] * 7 : sum * 3 + (unsigned)table[k];
         out[i] = sum;
     });
+    CHECK_WRITES(unsigned, 40 * 2, 40, {
+        unsigned sum = 0, kept = 3;
+        for (int round = 0; round < 4; round++) {
+            for (int k = 0; k < turns; k++) {
+                if (i == 1) kept = (unsigned)turns;
+                for (unsigned step = 0; step < (i & 7); step++) sum = sum * 3 + step;
+            }
+            for (unsigned k = 0; k < 4; k++)
+                if (i < 1) kept = k;
+        }
+        out[2 * i] = sum, out[2 * i + 1] = kept;
+    });
 }
 
 // A row's number differs between threads, but not within a vector.

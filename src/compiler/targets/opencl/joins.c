@@ -148,8 +148,15 @@ static LLVMValueRef build_varying_zero(LLVMValueRef function) {
     return BUILD(And, BUILD(Trunc, ids, ir_int(32)), zero);
 }
 
-static LLVMValueRef mixed(LLVMValueRef place, LLVMValueRef value, LLVMValueRef zero) {
+struct zeros {
+    LLVMValueRef first;
+    unsigned count;
+};
+
+// Each zero seems to be another. The driver would move a common one out of the choice, and cancel two in a row.
+static LLVMValueRef mixed(LLVMValueRef place, LLVMValueRef value, struct zeros *zeros) {
     g_auto(LLVMBuilderRef) builder = ir_builder_before(place);
+    LLVMValueRef zero = BUILD(Mul, zeros->first, ir_i32(2 * ++zeros->count + 1));
     if (ir_has_kind(value, LLVMPointerTypeKind)) return ir_advance(builder, value, BUILD(ZExt, zero, ir_int(64)));
     if (LLVMTypeOf(value) == ir_int(1)) return BUILD(Xor, value, build_hidden_false(builder, zero));
     LLVMTypeRef bits = ir_int(8 * (unsigned)ir_size_of(ir_module_of(place), LLVMTypeOf(value)));
@@ -158,17 +165,17 @@ static LLVMValueRef mixed(LLVMValueRef place, LLVMValueRef value, LLVMValueRef z
 }
 
 // A phi has one value for each block, however many edges come from it.
-static void mix_operands(const struct survey *survey, LLVMValueRef choice, LLVMValueRef zero) {
+static void mix_operands(const struct survey *survey, LLVMValueRef choice, struct zeros *zeros) {
     g_autoptr(GHashTable) by_block = map_new();
     ir_foreach_operand(k, choice) {
         if (!needs_mixing(survey, choice, k)) continue;
         LLVMValueRef value = LLVMGetOperand(choice, k);
         if (ir_is(choice, LLVMSelect)) {
-            LLVMSetOperand(choice, k, mixed(choice, value, zero));
+            LLVMSetOperand(choice, k, mixed(choice, value, zeros));
             continue;
         }
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(choice, k);
-        if (!set_has(by_block, from)) map_put(by_block, from, mixed(LLVMGetBasicBlockTerminator(from), value, zero));
+        if (!set_has(by_block, from)) map_put(by_block, from, mixed(LLVMGetBasicBlockTerminator(from), value, zeros));
         LLVMSetOperand(choice, k, map_get(by_block, from));
     }
 }
@@ -188,6 +195,6 @@ void show_that_joins_vary(LLVMValueRef function) {
             if (is_at_risk(&survey, block, choice)) list_add(choices, choice);
     add_loop_variables(&survey, cfg, choices);
     if (!choices->len) return;
-    LLVMValueRef zero = build_varying_zero(function);
-    each(LLVMValueRef, choice, choices) mix_operands(&survey, choice, zero);
+    struct zeros zeros = {build_varying_zero(function), 0};
+    each(LLVMValueRef, choice, choices) mix_operands(&survey, choice, &zeros);
 }
