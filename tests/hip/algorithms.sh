@@ -33,7 +33,7 @@ prints "hip 64 12" on gfx90a ./program
 # A shared library brings the copies for libheddle.so.
 is_silent hdcc --hd-targets=hip:gfx90a -shared -fPIC -Dmain=print_total "$total" -o libtotal.so
 echo 'int print_total(void); int main(void) { print_total(); }' >caller.c
-succeeds "$CC" caller.c ./libtotal.so -o program
+succeeds other_cc caller.c ./libtotal.so -o program
 prints "hip 64 12" on gfx90a ./program
 
 # An object that calls no algorithm still links with any cc.

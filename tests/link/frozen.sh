@@ -6,11 +6,9 @@
 export LC_ALL=C
 frozen=$tests/link/frozen
 
-# shellcheck disable=SC2046 # several flags
-compile() {
-    quick_hdcc -I"$tests/../src" -I"$tests/../src/compiler" -I"$LLVM_BINDIR/../include" \
-        $(pkg-config --cflags glib-2.0) -g -w "$@"
-}
+# pkg-config escapes the spaces of a path, as a response file does.
+pkg-config --cflags glib-2.0 >"$work/glib"
+compile() { quick_hdcc -I"$tests/../src" -I"$tests/../src/compiler" -I"$LLVM_BINDIR/../include" "@$work/glib" -g -w "$@"; }
 
 # facts OBJECT PATTERN
 facts() { "$LLVM_BINDIR/llvm-dwarfdump" "$1" | awk -v wanted="$2" -f "$frozen/facts.awk"; }

@@ -22,9 +22,9 @@ done
 prints "2 1" ./program
 
 is_silent hdcc -shared both.o own.o -o libboth.so
-succeeds "$CC" -no-pie main.o ./libboth.so -o program
+succeeds other_cc -no-pie main.o ./libboth.so -o program
 prints "1 1" ./program
-succeeds "$CC" -no-pie main.o rival.o ./libboth.so -o program
+succeeds other_cc -no-pie main.o rival.o ./libboth.so -o program
 succeeds ./program
 said "^heddle: warning: host code in ./libboth.so calls the 'pick' of ./program" "^2 1$"
 is_silent hdcc -shared both.o own.o -Wl,-Bsymbolic-functions -o libboth.so

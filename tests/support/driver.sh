@@ -37,6 +37,9 @@ needs() {
 # GNU's linkers need it for -flto, and conda-forge's LLVM lacks it.
 has_plugin_for_lto() { [ -e "$LLVM_BINDIR/../lib/LLVMgold.so" ]; }
 
+# conda-forge's linker looks for what a shared library needs only under its own sysroot.
+other_cc() { "$CC" -Wl,-rpath-link,"${HDCC%/*}/../lib" "$@"; }
+
 # For tests of the command line, where one copy of each kernel is enough.
 quick_hdcc() { hdcc --hd-targets=cpu --hd-cpu-isa=baseline "$@"; }
 
