@@ -33,18 +33,6 @@ static void same_on_each_way(const int *table, int turns) {
         for (int k = 0; k < turns; k++) sum = i % 3 ? sum + (unsigned)table[k] * 7 : sum * 3 + (unsigned)table[k];
         out[i] = sum;
     });
-    CHECK_WRITES(unsigned, 40 * 2, 40, {
-        unsigned sum = 0, kept = 3;
-        for (int round = 0; round < 4; round++) {
-            for (int k = 0; k < turns; k++) {
-                if (i == 1) kept = (unsigned)turns;
-                for (unsigned step = 0; step < (i & 7); step++) sum = sum * 3 + step;
-            }
-            for (unsigned k = 0; k < 4; k++)
-                if (i < 1) kept = k;
-        }
-        out[2 * i] = sum, out[2 * i + 1] = kept;
-    });
 }
 
 // A row's number differs between threads, but not within a vector.
@@ -64,6 +52,56 @@ static void same_in_each_row(int limit) {
     WAIT();
     check_context("same in each row");
     for (int k = 0; k < 3 * 32; k++) CHECK_EQUAL(out[k], k % 2 ? 0 : k / 32);
+    hd_free(out);
+}
+
+static void kept_through_loops(unsigned *out, const int *table, long y, long x, int turns) {
+    unsigned sum = 0, other = 1, kept = 3 + (unsigned)y;
+    for (int round = 0; round < 4; round++) {
+        for (int k = 0; k < turns; k++) {
+            if (x == 1) kept = (unsigned)table[0];
+            for (int step = 0; step < ((x + y) & 7); step++) sum = sum * 3 + (unsigned)step;
+        }
+        for (int k = 0; k < 4; k++)
+            if (y * 32 + x < 5) other += (unsigned)table[k], kept = (unsigned)k;
+    }
+    out[0] = sum, out[1] = other, out[2] = kept;
+}
+
+// `step` varies only on a way that no thread takes.
+static void varies_on_one_way(unsigned *out, int y, int x, int odd, int few) {
+    unsigned step = 1, other = 1;
+    float sum = 0;
+    for (int round = 0; round < 4; round++) {
+        if (odd % 2 == 0) {
+            if (x % 2 == 0) step = (unsigned)(x > few ? (x + y) * 3 : y);
+        } else {
+            if (y * 32 + x > few) sum = (short)(round ^ 1);
+            else sum += (signed char)step;
+            int turns = 0;
+            for (bool goes_on = true; goes_on; other = other * 3 + (unsigned)(y * 32 + x)) goes_on = ++turns < few;
+        }
+    }
+    out[0] = step, out[1] = other, out[2] = (unsigned)(int)sum;
+}
+
+static void choices_in_rows(const int *table, int odd, int few) {
+    unsigned (*out)[3][32][3] = zeroed_bytes(2 * sizeof *out), expected[2][3];
+    hd_for(y, 3)
+        hd_for(x, 32) kept_through_loops(out[0][y][x], table, y, x, odd);
+    hd_launch(1, hd_dim(32, 3)) {
+        int y = (int)hd_thread_idx().y, x = (int)hd_thread_idx().x;
+        varies_on_one_way(out[1][y][x], y, x, odd, few);
+    }
+    WAIT();
+    check_context("choices in rows");
+    for (int y = 0; y < 3; y++)
+        for (int x = 0; x < 32; x++) {
+            kept_through_loops(expected[0], table, y, x, odd);
+            varies_on_one_way(expected[1], y, x, odd, few);
+            CHECK_SAME(out[0][y][x], expected[0], 3);
+            CHECK_SAME(out[1][y][x], expected[1], 3);
+        }
     hd_free(out);
 }
 
@@ -110,6 +148,7 @@ int main(void) {
     false_strides(1103515245U + (unsigned)table[0], INT32_MAX - 20 - table[0] % 2);
     same_on_each_way(table, 6 + table[0] % 2);
     same_in_each_row(96 + table[0] % 2);
+    choices_in_rows(table, 5 + table[0] % 2 * 2, 2 + table[0] % 2);
     hd_free(table);
     return verdict();
 }

@@ -31,6 +31,17 @@ static unsigned variation_of(const struct survey *survey, LLVMValueRef value) {
     return LLVMGetFunctionCallConv(LLVMGetParamParent(value)) == LLVMSPIRKERNELCallConv ? UNIFORM : SUBTLE;
 }
 
+// The driver may part the ways, so only what varies on each of them counts. A later turn's value is trusted until seen.
+static unsigned axes_of_every_way(const struct survey *survey, LLVMValueRef choice) {
+    unsigned axes = PLAIN & ~SUBTLE;
+    for (int k = ir_is(choice, LLVMSelect); k < LLVMGetNumOperands(choice); k++) {
+        LLVMValueRef value = LLVMGetOperand(choice, k);
+        bool is_known = LLVMIsAInstruction(value) ? set_has(survey->variations, value) : !LLVMIsUndef(value);
+        if (is_known) axes &= variation_of(survey, value);
+    }
+    return axes;
+}
+
 static unsigned derive_variation(const struct survey *survey, LLVMValueRef instruction) {
     const char *callee = ir_callee_name(instruction);
     if (strstr(callee, "Ballot") ||
@@ -42,12 +53,9 @@ static unsigned derive_variation(const struct survey *survey, LLVMValueRef instr
     if (ir_is(instruction, LLVMAlloca) || (*callee && !LLVMIsDeclaration(ir_callee(instruction)))) return SUBTLE;
     bool is_join = ir_is(instruction, LLVMPHI) && set_has(survey->joins, LLVMGetInstructionParent(instruction));
     unsigned variation = is_join ? SUBTLE : UNIFORM;
-    ir_foreach_operand(k, instruction) {
-        unsigned operand = variation_of(survey, LLVMGetOperand(instruction, k));
-        if (operand && !k && ir_is(instruction, LLVMSelect)) operand = SUBTLE;
-        variation |= operand;
-    }
-    return variation;
+    ir_foreach_operand(k, instruction) variation |= variation_of(survey, LLVMGetOperand(instruction, k));
+    if (!ir_is(instruction, LLVMPHI) && !ir_is(instruction, LLVMSelect)) return variation;
+    return (variation & SUBTLE) | axes_of_every_way(survey, instruction);
 }
 
 // Any branch between a block's dominator and itself is taken to lead there by two ways. Gives whether anything changed.
