@@ -48,7 +48,7 @@ struct hd_opencl_entry {
     uint64_t spirv_bytes;
     uint64_t flags;        // enum hd_opencl_flag
     uint64_t lanes;        // a power of two, up to HD_OPENCL_LANES
-    uint64_t vector_lanes; // the work-items in a CPU's vector, if two registers hold that many; 0 leaves it open
+    uint64_t vector_lanes; // how many work-items a CPU had best run as a vector; 0 leaves that to the driver
     uint64_t call_bytes;
     uint64_t argument_bytes; // a parameter that holds them is rounded up to 8
     uint64_t own_shared_bytes;

@@ -58,17 +58,14 @@ void settle_tile_form(LLVMValueRef entry, const struct kernel *kernel, enum cpu_
     }
 }
 
-// With AVX-512, twice as many made a grid-stride sum 1.4 times as fast, but an hd_for gained as often as it lost.
-static unsigned wide_lanes(const struct entry *entry) {
-    if (entry->kernel->kind == HD_KERNEL_FOR) return WIDE_LANES;
+static bool fills_wide_vectors(const struct entry *entry) {
     int64_t row = entry->plan.block[0];
-    if (!row || row % WIDE_LANES) return 0;
-    return row / WIDE_LANES % 2 ? WIDE_LANES : 2 * WIDE_LANES;
+    return entry->kernel->kind == HD_KERNEL_FOR || (row && row % WIDE_LANES == 0);
 }
 
 unsigned choose_vector_lanes(LLVMValueRef function, const struct entry *entry, enum cpu_form form, unsigned warp_size) {
     unsigned instructions = ir_instruction_count(function);
     if (form != CPU_IN_VECTORS || (uint64_t)instructions * warp_size > MOST_WARP_CODE) return 1;
-    if (warp_size || instructions > MOST_WIDE_INSTRUCTIONS) return 0;
-    return has_loop_or_costly_maths(function) ? wide_lanes(entry) : 0;
+    if (warp_size || instructions > MOST_WIDE_INSTRUCTIONS || !fills_wide_vectors(entry)) return 0;
+    return has_loop_or_costly_maths(function) ? WIDE_LANES : 0;
 }
