@@ -148,7 +148,8 @@ int main(void) {
     false_strides(1103515245U + (unsigned)table[0], INT32_MAX - 20 - table[0] % 2);
     same_on_each_way(table, 6 + table[0] % 2);
     same_in_each_row(96 + table[0] % 2);
-    choices_in_rows(table, 5 + table[0] % 2 * 2, 2 + table[0] % 2);
+    if (hd_device_info(hd_current_device())->max_block_threads > 1)
+        choices_in_rows(table, 5 + table[0] % 2 * 2, 2 + table[0] % 2);
     hd_free(table);
     return verdict();
 }

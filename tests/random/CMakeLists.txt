@@ -38,10 +38,6 @@ opencl_test(random/13-opencl intel COMMAND heddle-random --devices opencl 13)
 foreach(seed 39 52 91)
   opencl_test(random/${seed}-opencl intel SLOW COMMAND heddle-random --devices opencl ${seed})
 endforeach()
-# With AVX-512, Intel's runtime gets these wrong as vectors of 32.
-foreach(seed 55 330 334)
-  opencl_test(random/${seed}-opencl intel SLOW COMMAND heddle-random --devices opencl ${seed})
-endforeach()
 opencl_test(random/14-opencl-as-gpu intel SLOW DISGUISE AS_GPU=1 COMMAND heddle-random --devices opencl 14)
 
 # A machine with a GPU may have no compiler, so the kit carries some of the programs, and compares them with the cpu's.

@@ -12,13 +12,6 @@ static uint32_t *append(uint32_t *end, const uint32_t *words, size_t count) {
     return mempcpy(end, words, count * sizeof *words);
 }
 
-// With AVX-512, Intel's runtime 2026.2 gives wrong votes, or illegal instructions, in some vectors of 32 work-items.
-uint64_t safe_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry) {
-    enum { FLOATS_IN_AVX512 = 16 };
-    bool has_wide_warps = entry->flags & HD_OPENCL_HAS_WARPS && entry->lanes > FLOATS_IN_AVX512;
-    return has_wide_warps && device->floats_in_vector == FLOATS_IN_AVX512 ? 1 : entry->vector_lanes;
-}
-
 // Only an execution mode can say how many work-items make a vector, and no specialisation constant can change one.
 // Intel's runtime takes a hint of a vector type to mean that the kernel has vectors of its own, and makes none.
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,

@@ -89,7 +89,6 @@ typedef struct _cl_kernel *cl_kernel;
     X(DEVICE_NAME, 0x102B)                                                                                             \
     X(DRIVER_VERSION, 0x102D)                                                                                          \
     X(DEVICE_EXTENSIONS, 0x1030)                                                                                       \
-    X(DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 0x103A)                                                                        \
     X(DEVICE_SVM_CAPABILITIES, 0x1053)                                                                                 \
     X(DEVICE_IL_VERSION, 0x105B)                                                                                       \
     X(DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0x1063)                                                                       \

@@ -56,7 +56,6 @@ static void measure(struct driver_context *device) {
     // PoCL's list starts with 0.
     for (const size_t *size = sizes; size && (*size || size == sizes); size++)
         if (!(*size & (*size - 1))) device->sub_group_sizes |= *size;
-    device->floats_in_vector = ask_number(id, OPENCL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof(uint32_t));
     int *attributes = device->attributes;
     int threads = least(ask_number(id, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t)), HD_MAX_BLOCK_THREADS);
     attributes[WARP_SIZE] = HD_OPENCL_LANES;

@@ -127,7 +127,7 @@ driver_result opencl_find_function(struct driver_function **function, struct dri
     const char *lack = what_is_lacking(current_device, entry);
     if (lack) return explain(OPENCL_LACKS, "%s", lack);
     *found = (struct driver_function){.entry = entry, .lock = PTHREAD_MUTEX_INITIALIZER};
-    driver_result result = compile(found, safe_vector_lanes(current_device, entry));
+    driver_result result = compile(found, entry->vector_lanes);
     if (!result)
         result = (driver_result)current_device->memory->set_pointer(current_device, found->kernel, HD_OPENCL_CONSTANTS,
                                                                     (void *)module->constants);

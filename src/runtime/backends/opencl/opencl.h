@@ -35,7 +35,6 @@ struct driver_context {
     bool is_pocl_cpu;       // it has faults of which no query tells
     bool is_intel_gpu;      // it lifts its limit on an allocation if asked to
     size_t sub_group_sizes; // a sum of powers of two
-    uint64_t floats_in_vector;
     int attributes[NO_ATTRIBUTE];
     uint64_t memory_bytes, usual_allocation_limit;
 
@@ -67,8 +66,6 @@ bool has_extension(const struct driver_context *device, const char *name);
 // The first thing that the entry point needs and the device lacks, or NULL.
 const char *what_is_lacking(const struct driver_context *device, const struct hd_opencl_entry *entry);
 bool has_stack_for(const struct driver_context *device, const struct hd_opencl_entry *entry, size_t threads);
-// The entry point's `vector_lanes`, or 1 where the driver would get its vectors wrong.
-uint64_t safe_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry);
 // The entry point's SPIR-V with a number of `vector_lanes` as an execution mode, to be freed; NULL if the device has no
 // use for it.
 uint32_t *copy_with_vector_lanes(const struct driver_context *device, const struct hd_opencl_entry *entry,
